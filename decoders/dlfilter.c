@@ -31,7 +31,9 @@ static void print_lists(const struct perf_dlfilter_sample *sample, void *ctx)
 		printf("%s%llx", i ? "," : "", sample->raw_callchain[i]);
 	putchar('\t');
 	for (__u64 i = 0; i < sample->brstack_nr; i++)
-		printf("%s%llx>%llx", i ? "," : "", branches[i].from, branches[i].to);
+		printf("%s%llx>%llx%s%s%s", i ? "," : "", branches[i].from, branches[i].to,
+		       branches[i].in_tx ? "x" : "", branches[i].abort ? "a" : "",
+		       branches[i].mispred ? "m" : "");
 	putchar('\t');
 	for (__u32 i = 0; code && i < size; i++)
 		printf("%02x", code[i]);
@@ -40,7 +42,7 @@ static void print_lists(const struct perf_dlfilter_sample *sample, void *ctx)
 int filter_event(void *data, const struct perf_dlfilter_sample *sample, void *ctx)
 {
 	const struct perf_event_attr *attr = perf_dlfilter_fns.attr(ctx);
-	__u32 raw[3] = { 0 };
+	__u32 raw[5] = { 0 };
 
 	if (sample->raw_size)
 		memcpy(raw, sample->raw_data,
@@ -49,7 +51,8 @@ int filter_event(void *data, const struct perf_dlfilter_sample *sample, void *ct
 	printf("\t%x\t%x\t%x\t%llx", sample->pid, sample->tid, sample->cpu, sample->time);
 	printf("\t%llx\t%llx\t%x\t%llx", sample->ip, sample->addr, sample->flags, sample->period);
 	printf("\t%llx\t%llx", sample->insn_cnt, sample->cyc_cnt);
-	printf("\t%x\t%x\t%x\t%x", sample->raw_size, raw[0], raw[1], raw[2]);
+	printf("\t%x\t%x\t%x%08x\t%x%08x", sample->raw_size, raw[0], raw[2], raw[1], raw[4],
+	       raw[3]);
 	print_place(perf_dlfilter_fns.resolve_ip(ctx));
 	print_place(sample->addr_correlates_sym ? perf_dlfilter_fns.resolve_addr(ctx) : NULL);
 	print_lists(sample, ctx);

@@ -1,17 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The reference decoder for Intel PT. */
 #include <stdio.h>
+#include <string.h>
 
 #include "decoders/aux.h"
 #include "decoders/pt_packets.h"
 #include "src/base/each.h"
 #include "src/model/course.h"
 
+#define OPCODE_ESCAPE 0x0f
+#define OPCODE_CALL 0xe8
+
 struct decoding {
 	struct pt_insn_decoder *libipt;
 	GArray *flow, *ratios;
 	struct pt_insn last; /* its target is known only once the decoder has moved on */
 	uint64_t ratio;
+	bool aborting;
 	uint64_t base; /* of libipt's offsets */
 };
 
@@ -53,21 +58,38 @@ static void add_branch(struct decoding *decoding, uint64_t ip, uint64_t addr, ui
 			       .flags = FLAG_BRANCH | flags });
 }
 
-static void arrive(struct decoding *decoding, uint64_t ip)
+/* The flags of @insn, if it is a branch and has gone to @ip; otherwise 0. */
+static uint64_t flags_of(const struct pt_insn *insn, uint64_t ip)
 {
-	const struct pt_insn *last = &decoding->last;
+	/* A far transfer is a SYSCALL or SYSRET, which start with this after any prefix, or an INT
+	 * or IRET. */
+	uint64_t far = memchr(insn->raw, OPCODE_ESCAPE, insn->size) ? FLAG_SYSCALL : FLAG_INTERRUPT;
 
-	if (last->iclass == ptic_call)
-		add_branch(decoding, last->ip, ip, FLAG_CALL);
-	else if (last->iclass == ptic_return)
-		add_branch(decoding, last->ip, ip, FLAG_RETURN);
-	else if (last->iclass == ptic_cond_jump && ip != last->ip + last->size)
-		add_branch(decoding, last->ip, ip, FLAG_CONDITIONAL);
-	/* libipt calls a call to the next instruction no call at all. */
-	else if (last->iclass == ptic_other && last->raw[0] == 0xe8)
-		add_branch(decoding, last->ip, ip, FLAG_CALL);
-	else if (last->iclass == ptic_jump)
-		add_branch(decoding, last->ip, ip, 0);
+	switch (insn->iclass) {
+	case ptic_call:
+		return FLAG_BRANCH | FLAG_CALL;
+	case ptic_return:
+		return FLAG_BRANCH | FLAG_RETURN;
+	case ptic_far_call:
+		return FLAG_BRANCH | FLAG_CALL | far;
+	case ptic_far_return:
+		return FLAG_BRANCH | FLAG_RETURN | far;
+	case ptic_cond_jump:
+		return ip == insn->ip + insn->size ? 0 : FLAG_BRANCH | FLAG_CONDITIONAL;
+	case ptic_jump:
+		return FLAG_BRANCH;
+	default:
+		/* libipt calls a call to the next instruction no call at all. */
+		return insn->raw[0] == OPCODE_CALL ? FLAG_BRANCH | FLAG_CALL : 0;
+	}
+}
+
+static void arrive(struct decoding *decoding, uint64_t ip, uint64_t more_flags)
+{
+	uint64_t flags = flags_of(&decoding->last, ip);
+
+	if (flags)
+		add_branch(decoding, decoding->last.ip, ip, flags | more_flags);
 	decoding->last = (struct pt_insn){ 0 };
 }
 
@@ -76,10 +98,20 @@ static void take_event(struct decoding *decoding, const struct pt_event *event)
 	if (event->type == ptev_enabled) {
 		decoding->last = (struct pt_insn){ 0 };
 		add_branch(decoding, 0, event->variant.enabled.ip, FLAG_TRACE_BEGIN);
+	} else if (event->type == ptev_disabled && !event->ip_suppressed) {
+		arrive(decoding, event->variant.disabled.ip, FLAG_TRACE_END);
 	} else if (event->type == ptev_async_disabled) {
-		arrive(decoding, event->variant.async_disabled.at);
+		arrive(decoding, event->variant.async_disabled.at, 0);
 		add_branch(decoding, event->variant.async_disabled.at, 0,
 			   FLAG_ASYNC | FLAG_TRACE_END);
+	} else if (event->type == ptev_tsx && !event->status_update) {
+		decoding->aborting = event->variant.tsx.aborted;
+	} else if (event->type == ptev_async_branch) {
+		arrive(decoding, event->variant.async_branch.from, 0);
+		add_branch(
+			decoding, event->variant.async_branch.from, event->variant.async_branch.to,
+			decoding->aborting ? FLAG_ABORT : FLAG_ASYNC | FLAG_CALL | FLAG_INTERRUPT);
+		decoding->aborting = false;
 	} else if (event->type == ptev_overflow) {
 		decoding->last = (struct pt_insn){ 0 };
 		add_error(decoding, FLOW_OVERFLOW);
@@ -111,7 +143,7 @@ static int follow(struct decoding *decoding)
 		status = pt_insn_next(decoding->libipt, &insn, sizeof(insn));
 		if (status < 0)
 			continue;
-		arrive(decoding, insn.ip);
+		arrive(decoding, insn.ip, 0);
 		add_to(decoding, decoding->flow,
 		       (struct event){
 			       .kind = EVENT_INSTRUCTION, .known = FIELD_IP, .ip = insn.ip });

@@ -65,3 +65,14 @@ void match_origin(const GMatchInfo *match, struct event *event)
 		event->known |= FIELD_TIME;
 	}
 }
+
+bool read_decoder_error(const GMatchInfo *match, GArray *events)
+{
+	struct event event = { .kind = EVENT_ERROR, .text = match_text(match, "text") };
+
+	match_origin(match, &event);
+	match_field(match, "ip", 16, &event, FIELD_IP, &event.ip);
+	match_field(match, "code", 10, &event, FIELD_PAYLOAD, &event.payload);
+	events_add(events, &event);
+	return true;
+}

@@ -29,5 +29,13 @@ void match_field(const GMatchInfo *match, const char *group, unsigned int base, 
 /* The groups "pid", "tid", "cpu" and "time" that start a line of `perf script`. */
 void match_origin(const GMatchInfo *match, struct event *event);
 
+/* What --itrace=e shows, as an error event with its code as the payload. */
+line_taker read_decoder_error;
+#define DECODER_ERROR_FORM                                                                                                                                                                              \
+	{                                                                                                                                                                                               \
+		"^ instruction trace error type 1 time (0|(?<time>\\d+\\.\\d+)) cpu (-1|(?<cpu>\\d+)) pid (?<pid>-?\\d+) tid (?<tid>-?\\d+) ip (0x)?(?<ip>[0-9a-f]+) code (?<code>\\d+): (?<text>.+)$", \
+			read_decoder_error                                                                                                                                                              \
+	}
+
 #define ORIGIN_PATTERN \
 	"(?:(?<pid>-?\\d+)/)?(?<tid>-?\\d+) +(?:\\[(?<cpu>-?\\d+)\\] +)?(?:(?<time>\\d+\\.\\d+): +)?"

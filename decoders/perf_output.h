@@ -23,6 +23,9 @@ output_reader read_call_trace;
 /* `perf script -D`: for each sample record its first counter, if any, and that counter's times. */
 output_reader read_dumped_counters;
 
+/* `perf script -D`: each packet of an Intel PT trace, but the padding. */
+output_reader read_dumped_packets;
+
 /* `perf report --header-only`: facts as sample_time_facts() words them. */
 output_reader read_header_times;
 

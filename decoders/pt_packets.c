@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* A TSC packet has 56 bits, so a step back by more than this is a wrap. */
+#define TSC_HALF_RANGE (1ULL << 55)
+
 static uint64_t expand_ip(const struct pt_packet_ip *packet, uint64_t last)
 {
 	static const uint64_t kept[] = {
@@ -13,6 +16,8 @@ static uint64_t expand_ip(const struct pt_packet_ip *packet, uint64_t last)
 		[pt_ipc_full] = 0,
 	};
 
+	if (packet->ipc == pt_ipc_sext_48)
+		return (uint64_t)((int64_t)(packet->ip << 16) >> 16);
 	return (last & kept[packet->ipc]) | (packet->ip & ~kept[packet->ipc]);
 }
 
@@ -55,7 +60,8 @@ int64_t pt_packets_screen(const struct pt_config *config, const struct space *sp
 			memset(config->begin + offset, 0, packet.size);
 		if (packet.type != ppt_tsc)
 			continue;
-		if (packet.payload.tsc.tsc < screen.tsc && backwards < 0)
+		if (packet.payload.tsc.tsc < screen.tsc &&
+		    screen.tsc - packet.payload.tsc.tsc < TSC_HALF_RANGE && backwards < 0)
 			backwards = (int64_t)offset;
 		screen.tsc = packet.payload.tsc.tsc;
 	}

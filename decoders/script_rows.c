@@ -23,9 +23,9 @@ enum column {
 	INSNS,
 	CYCLES,
 	RAW_SIZE,
-	RAW0,
-	RAW1,
-	RAW2,
+	RAW_HEADER,
+	RAW_FIRST,
+	RAW_SECOND,
 	SYMBOL,
 	OFFSET,
 	TARGET,
@@ -54,6 +54,11 @@ static enum event_kind kind_named(const char *name)
 		{ "cycles", EVENT_CYCLES },
 		{ "pwr", EVENT_SLEEP },
 		{ "exstop", EVENT_SLEEP },
+		{ "mwait", EVENT_SLEEP },
+		{ "transactions", EVENT_TRANSACTION },
+		{ "ptwrite", EVENT_NOTICE },
+		{ "evt", EVENT_NOTICE },
+		{ "iflag", EVENT_NOTICE },
 	};
 
 	table_for_each(entry, kinds)
@@ -62,22 +67,30 @@ static enum event_kind kind_named(const char *name)
 	return EVENT_SAMPLE;
 }
 
-/* The raw data of perf's power and psb samples: see perf_synth_intel_* in its util/event.h. */
-static void read_raw(struct event *event, const uint64_t *number)
+/* The raw data of the samples that stand for packets: see perf_synth_intel_* in perf's event.h. */
+static void read_raw(struct event *event, const char *name, const uint64_t *number)
 {
-	uint64_t nominal = number[RAW0] >> 16 & 0xff;
+	uint64_t header = number[RAW_HEADER], nominal = header >> 16 & 0xff;
 
 	if (event->kind == EVENT_CBR) {
 		event->known |= FIELDS_CBR;
-		event->ratio = number[RAW0] & 0xff;
-		event->mhz = (number[RAW1] + 500) / 1000;
+		event->ratio = header & 0xff;
+		event->mhz = ((uint32_t)number[RAW_FIRST] + 500) / 1000;
 		event->percent = nominal ? (100 * event->ratio + nominal / 2) / nominal : 0;
 	} else if (event->kind == EVENT_PSB) {
 		event->known |= FIELD_POSITION;
-		event->position = number[RAW1] | number[RAW2] << 32;
-	} else if (event->kind == EVENT_SLEEP) {
-		event->known |= FIELD_PAYLOAD;
-		event->payload = number[RAW0] | number[RAW1] | number[RAW2] << 32;
+		event->position = number[RAW_FIRST];
+	} else if (event->kind == EVENT_SLEEP || event->kind == EVENT_NOTICE) {
+		event->known |= FIELD_HEADER | FIELD_PAYLOAD;
+		event->text = g_intern_string(name);
+		event->header = header;
+		event->payload = number[RAW_FIRST];
+		/* An event's data, if it has any, is a type and a value. The rest is left as it
+		 * was. */
+		if (g_str_equal(name, "evt"))
+			event->payload = header >> 16 ? number[RAW_FIRST] + number[RAW_SECOND] : 0;
+		if (g_str_equal(name, "iflag") && !(header & 2))
+			event->payload = 0;
 	}
 }
 
@@ -123,9 +136,7 @@ static bool read_row(char *row, GArray *events)
 	if (event.kind == EVENT_SAMPLE)
 		event.text = counter_name(counter_of_attr((uint32_t)number[TYPE], number[CONFIG],
 							  (uint32_t)number[BP_TYPE]));
-	if (event.kind == EVENT_SLEEP)
-		event.text = g_intern_string(text[EVENT]);
-	read_raw(&event, number);
+	read_raw(&event, text[EVENT], number);
 	events_add(events, &event);
 	return true;
 }
@@ -149,6 +160,7 @@ void read_script_rows(char *text, GArray *events)
 		{ "^ *" ORIGIN_PATTERN
 		  "PERF_RECORD_SWITCH(?<wide>_CPU_WIDE)? (IN|(?<out>OUT)(?<preempt> preempt)?) *((next|prev) pid/tid:.*)?$",
 		  read_switch },
+		DECODER_ERROR_FORM,
 		{ 0 },
 	};
 

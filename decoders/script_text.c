@@ -33,6 +33,8 @@ static uint64_t flags_named(const char *words)
 		{ "tr", 0 },
 		{ "int", FLAG_CALL | FLAG_INTERRUPT },
 		{ "hw", FLAG_ASYNC },
+		{ "iret", FLAG_RETURN | FLAG_INTERRUPT },
+		{ "sysret", FLAG_RETURN | FLAG_SYSCALL },
 		{ "syscall", FLAG_CALL | FLAG_SYSCALL },
 		{ "async", FLAG_ASYNC },
 		{ "strt", FLAG_TRACE_BEGIN },
@@ -119,6 +121,7 @@ void read_script_text(char *text, GArray *events)
 		{ HEAD "instructions\\S*:" FLAG_WORDS "(?<addr>[0-9a-f]+) +" SOURCE IPC,
 		  read_instruction },
 		{ HEAD "(?:cbr:.* " CBR "|psb:.* " PSB ")[0-9a-f]+ +" SOURCE IPC, read_power },
+		DECODER_ERROR_FORM,
 		{ 0 },
 	};
 

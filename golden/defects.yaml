@@ -53,6 +53,21 @@
 - quirk: pt-first-ipc-from-zero
   reason: With MTC but no CYC, decoding that starts mid-trace counts its first cycles from TSC 0.
 
+- quirk: pt-filter-exit-misplaced
+  reason: A conditional branch that leaves an address filter is reported at its target's address.
+
+- quirk: pt-leap-loses-time
+  reason: After a leap to a later time range inside one record, TSC packets are ignored.
+
+- quirk: pt-resync-forgets-psb
+  reason: After an error, a PSB+ without a FUP does not make the next address usable.
+
+- quirk: pt-no-tnt-period-zero
+  reason: Recorded with notnt and decoded without q, instruction samples have a period of 0.
+
+- quirk: pt-added-chain-lacks-ip
+  reason: Unless the kernel is traced, a call chain added by G lacks the sample's own address.
+
 - quirk: etm-no-branch-filter
   reason: CoreSight ignores --itrace=c and r, and shows every branch.
   fixed: 7.3

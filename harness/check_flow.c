@@ -15,10 +15,9 @@ static bool check_itrace(const char *text, GError **error)
 	struct itrace itrace;
 
 	return itrace_parse(text, &itrace, error) &&
-	       (!(itrace.skip || itrace.timeless || itrace.errors || itrace.cycles ||
-		  itrace.quick || itrace.chain_size || itrace.branch_stack_size ||
-		  (itrace.instructions && itrace.unit != PERIOD_INSTRUCTIONS)) ||
-		set_error(error, "takes only iNi, b, c, r and p here"));
+	       ((itrace_has_only(&itrace, "ibcrpe") &&
+		 (!itrace.instructions || itrace.unit == PERIOD_INSTRUCTIONS)) ||
+		set_error(error, "takes only iNi, b, c, r, p and e here"));
 }
 
 static const struct setting settings[] = {
@@ -53,12 +52,14 @@ static bool expect(const struct trial *trial, struct quirks *quirks, GArray *eve
 	const struct take *take = trial->recording->take;
 	unsigned int overflows, losses;
 	struct query query = { 0 };
-	bool power;
+	bool power, hides_overflows;
 
 	if (!itrace_parse(case_text(trial->c, "itrace"), &query.itrace, error))
 		return false;
 	power = query.itrace.power;
 	query.itrace.power = false;
+	hides_overflows = query.itrace.hides_overflows;
+	query.itrace.hides_overflows = true;
 	trial->c->source->expect(trial->recording, &query, quirks, events);
 	events_keep_fields(events, FIELDS_ALL & ~(FIELD_DEPTH | FIELD_LABEL |
 						  (trial->recording->etm ? FIELD_CPU : 0U)));
@@ -68,39 +69,24 @@ static bool expect(const struct trial *trial, struct quirks *quirks, GArray *eve
 		g_array_append_vals(events, take->ratios->data, take->ratios->len);
 	flow_find(take->flow, FLOW_OVERFLOW, &overflows);
 	flow_find(take->flow, FLOW_LOST, &losses);
-	add_gaps(events, overflows, losses);
+	add_gaps(events, hides_overflows ? 0 : overflows, query.itrace.hides_losses ? 0 : losses);
 	return true;
-}
-
-/* Whether @event is a decoder's complaint with @word in it; @number is set to what follows. */
-static bool error_names(const struct event *event, const char *word, uint64_t *number)
-{
-	const char *found = event->kind == EVENT_ERROR ? strstr(event->text, word) : NULL;
-
-	if (found)
-		*number = g_ascii_strtoull(found + strlen(word), NULL, 10);
-	return found;
 }
 
 static bool is_foreign(const struct recording *recording, const struct event *event)
 {
-	uint64_t tid = event->tid;
-	bool named = error_names(event, " tid ", &tid);
-
-	if (!request_is_cpu_wide(&recording->take->request) || !(named || event->known & FIELD_TID))
+	if (!request_is_cpu_wide(&recording->take->request) || !(event->known & FIELD_TID))
 		return false;
 	array_for_each(const uint64_t, own, recording->tids)
-		if (*own == tid)
+		if (*own == event->tid)
 			return false;
 	return true;
 }
 
 static bool is_on_other_cpu(const struct take *take, const struct event *event)
 {
-	uint64_t cpu;
-
-	return request_is_cpu_wide(&take->request) && error_names(event, " cpu ", &cpu) &&
-	       cpu != take->spot.cpu;
+	return request_is_cpu_wide(&take->request) && event->kind == EVENT_ERROR &&
+	       event->known & FIELD_CPU && event->cpu != take->spot.cpu;
 }
 
 static bool is_in_workload(const struct recording *recording, const struct event *event)
@@ -122,9 +108,9 @@ static void arrange(const struct recording *recording, const GArray *printed, GA
 		begun = begun || is_in_workload(recording, event);
 		if (is_on_other_cpu(recording->take, event))
 			continue;
-		if (event->kind == EVENT_ERROR && strstr(event->text, " code 7: "))
+		if (event->kind == EVENT_ERROR && event->payload == PT_ERROR_OVERFLOW)
 			overflows++;
-		else if (event->kind == EVENT_ERROR && strstr(event->text, " code 8: "))
+		else if (event->kind == EVENT_ERROR && event->payload == PT_ERROR_LOST)
 			losses++;
 		else if (begun && event->kind != EVENT_PSB && event->kind != EVENT_SAMPLE &&
 			 !is_foreign(recording, event))

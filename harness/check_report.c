@@ -79,8 +79,7 @@ static bool check_itrace(const char *text, GError **error)
 	struct itrace itrace;
 
 	return itrace_parse(text, &itrace, error) &&
-	       ((itrace.instructions && !itrace.branches && !itrace.power && !itrace.cycles &&
-		 !itrace.chain_size && !itrace.branch_stack_size) ||
+	       ((itrace.instructions && itrace_has_only(&itrace, "ieqsZ")) ||
 		set_error(error, "takes only instructions here"));
 }
 

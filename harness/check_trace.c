@@ -5,6 +5,7 @@
 #include "harness/check.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
+#include "src/sim/machine.h"
 
 /* The value of "itrace" that leaves the option out. */
 #define UNSET "default"
@@ -19,57 +20,97 @@ static bool check_itrace(const char *text, GError **error)
 	return parse_itrace(text, &(struct itrace){ 0 }, error);
 }
 
+static bool check_cpu(const char *text, GError **error)
+{
+	return !*text || g_ascii_string_to_unsigned(text, 10, 0, MACHINE_MAX_CPUS - 1, NULL, error);
+}
+
 static const struct setting settings[] = {
 	{ "itrace", .check = check_itrace },
 	{ "time", "", .check = slice_check_syntax },
+	{ "only-cpu", "", .check = check_cpu },
 	{ "via", "dlfilter", .choices = "dlfilter|text|inject" },
 	{ 0 },
 };
 
-/* What perf does in these combinations has no rule here. */
-static const char *ruleless(const struct test_case *c, const struct itrace *itrace)
+static bool has_several_ranges(const char *time)
 {
-	bool pt = c->source == &sim_pt_source, text = case_is(c, "via", "text");
-	const char *time = case_text(c, "time");
+	return strchr(time, strchr(time, '%') ? ',' : ' ');
+}
 
-	if (text && (itrace->chain_size || itrace->branch_stack_size || itrace->cycles ||
-		     (pt && case_is(c, "sleeps", "yes"))))
-		return "stacks, cycles and sleeps are not read from text";
-	if (case_is(c, "via", "inject") && (*time || itrace->power || itrace->cycles))
-		return "perf inject is checked without p, y and a time range";
-	if (!pt && (itrace->quick || itrace->cycles))
-		return "only Intel PT has rules for q and y";
-	if (!pt && itrace->branch_stack_size &&
-	    (case_number(c, "slice") || case_number(c, "threads") > 1 ||
-	     !case_is(c, "ending", "overflow")))
-		return "perf adds a sample wherever a CoreSight buffer is cut, so l needs one thread that is not preempted, and the usual ending";
-	if (pt && itrace->timeless && case_is(c, "buffers", "cpu"))
-		return "without times, nothing tells the threads on a CPU apart";
-	if (pt && strchr(time, strchr(time, '%') ? ',' : ' ') &&
-	    (c->pinned || itrace->instructions))
-		return "perf leaps between time ranges, so several take neither i nor a pinned rule";
-	return NULL;
+/* What perf does in these combinations has no rule here. */
+static bool validate_pt(const struct test_case *c, const struct itrace *itrace, GError **error)
+{
+	const char *time = case_text(c, "time");
+	bool whole_cpus = case_is(c, "kernel", "yes") && case_is(c, "switches", "cpu-wide");
+	bool sampled = case_is(c, "sampled", "yes"),
+	     stacks = itrace->chain_size || itrace->branch_stack_size;
+	const struct objection objections[] = {
+		{ case_is(c, "via", "text") &&
+			  (case_is(c, "sleeps", "yes") || case_is(c, "events", "yes") || sampled),
+		  "sleeps, events and other samples are not read from text" },
+		{ case_is(c, "via", "inject") && sampled,
+		  "perf inject is checked without other samples" },
+		{ itrace->timeless && (case_is(c, "buffers", "cpu") || sampled || *time),
+		  "without times, nothing tells the threads on a CPU apart, or places samples and ranges" },
+		{ *time && (whole_cpus || sampled || case_number(c, "window") ||
+			    case_is(c, "file", "pipe")),
+		  "a time range has no rule with whole CPUs, other samples, a window or a pipe" },
+		{ *time && stacks && (has_several_ranges(time) || case_number(c, "cpus") > 1),
+		  "stacks have a rule only for one time range on one CPU" },
+		{ whole_cpus && c->pinned && c->pinned->fields & FIELD_TIME,
+		  "where whole CPUs are traced, perf's estimates of time have no rule" },
+		{ 0 },
+	};
+
+	return case_withstands(objections, error);
+}
+
+static bool validate_etm(const struct test_case *c, const struct itrace *itrace, GError **error)
+{
+	const struct objection objections[] = {
+		{ itrace_has_any(itrace, "qyGL"), "only Intel PT has rules for q, y, G and L" },
+		{ itrace->branch_stack_size &&
+			  (case_number(c, "slice") || case_number(c, "threads") > 1 ||
+			   *case_text(c, "exec") || !case_is(c, "ending", "overflow")),
+		  "perf adds a sample wherever a CoreSight buffer is cut, so l needs one thread that is not preempted, and the usual ending" },
+		{ *case_text(c, "only-cpu"), "only Intel PT has a rule for only-cpu" },
+		{ 0 },
+	};
+
+	return case_withstands(objections, error);
+}
+
+static bool validate_itrace(const struct test_case *c, const struct itrace *itrace, GError **error)
+{
+	const char *time = case_text(c, "time");
+	const struct objection objections[] = {
+		{ case_is(c, "via", "text") && itrace_has_any(itrace, "gGlLyxw") &&
+			  !case_is(c, "itrace", UNSET),
+		  "stacks, cycles, transactions and PTWRITEs are not read from text" },
+		{ case_is(c, "via", "inject") && (*time || *case_text(c, "only-cpu") ||
+						  !itrace_has_only(itrace, "ibcrglseqZ")),
+		  "perf inject is checked only for instructions and branches, of all times and CPUs" },
+		{ !c->pinned && itrace_has_any(itrace, "lLy"),
+		  "l, L and y rest on perf's own choices, so the case must be pinned" },
+		{ !c->pinned && (strstr(time, "sample") || strchr(time, '%')),
+		  "what lies in this time range rests on perf's estimates, so the case must be pinned" },
+		{ *time && !case_is(c, "timed", "yes"), "a time range needs a timed trace" },
+		{ *case_text(c, "only-cpu") && !case_is(c, "buffers", "cpu"),
+		  "only-cpu needs per-CPU buffers" },
+		{ 0 },
+	};
+
+	return (c->source == &sim_pt_source ? validate_pt : validate_etm)(c, itrace, error) &&
+	       case_withstands(objections, error);
 }
 
 static bool validate(const struct test_case *c, GError **error)
 {
-	const char *time = case_text(c, "time"), *problem;
 	struct itrace itrace;
 
-	if (!parse_itrace(case_text(c, "itrace"), &itrace, error))
-		return false;
-	problem = ruleless(c, &itrace);
-	if (problem)
-		return set_error(error, "%s", problem);
-	if (!c->pinned && (itrace.branch_stack_size || itrace.cycles))
-		return set_error(error,
-				 "l and y rest on perf's own choices, so the case must be pinned");
-	if (!c->pinned && (strstr(time, "sample") || strchr(time, '%')))
-		return set_error(
-			error,
-			"what lies in this time range rests on perf's estimates, so the case must be pinned");
-	return !*time || case_is(c, "timed", "yes") ||
-	       set_error(error, "a time range needs a timed trace");
+	return parse_itrace(case_text(c, "itrace"), &itrace, error) &&
+	       validate_itrace(c, &itrace, error);
 }
 
 static bool is_timed(const struct trial *trial, const struct query *query)
@@ -104,13 +145,15 @@ static bool make_query(const struct trial *trial, struct query *query, struct qu
 		       GError **error)
 {
 	*query = (struct query){ .pinned = trial->c->pinned ? trial->c->pinned->fields : 0 };
+	if (*case_text(trial->c, "only-cpu"))
+		query->cpus = 1ULL << case_number(trial->c, "only-cpu");
 	return parse_itrace(case_text(trial->c, "itrace"), &query->itrace, error) &&
 	       (!*case_text(trial->c, "time") || resolve_slice(trial, query, quirks, error));
 }
 
 /*
  * Where perf goes from one buffer to another, time must not go back. CoreSight's trace ends have
- * no place in that order: perf makes each only when it learns what follows.
+ * no place in that order: perf makes each only when it learns what follows. Nor have errors.
  */
 static unsigned int count_misordered(const struct recording *recording, const GArray *events)
 {
@@ -119,7 +162,7 @@ static unsigned int count_misordered(const struct recording *recording, const GA
 	unsigned int count = 0;
 
 	array_for_each(const struct event, event, events) {
-		if (!(event->known & FIELD_TIME) ||
+		if (!(event->known & FIELD_TIME) || event->kind == EVENT_ERROR ||
 		    (recording->etm && event->kind == EVENT_BRANCH &&
 		     event->flags & FLAG_TRACE_END))
 			continue;
@@ -195,6 +238,8 @@ static bool ask_perf(struct trial *trial, GArray *events, GError **error)
 	}
 	if (query.slice.count)
 		g_strv_builder_add_many(args, "--time", query.slice.argument, NULL);
+	if (query.cpus)
+		g_strv_builder_add_many(args, "--cpu", case_text(trial->c, "only-cpu"), NULL);
 	if (text)
 		g_strv_builder_add_many(args, "--ns", "-F", fields, NULL);
 	else

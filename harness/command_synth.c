@@ -43,8 +43,8 @@ static GPtrArray *start_builtin(const struct options *options, struct space *spa
 	else if (options->argv[1])
 		set_error(error, "a built-in workload takes no arguments");
 	else
-		return workload_start(options->arch, name, 1, (uint64_t)options->scale, space,
-				      error);
+		return workload_start(workload_load(kind, name, error), 1, (uint64_t)options->scale,
+				      space, error);
 	return NULL;
 }
 

@@ -134,6 +134,7 @@ static bool keep_recording(struct keeper *keeper, const char *from, GError **err
 
 	g_ptr_array_add(names, g_strdup(RECORDING_FILE));
 	g_ptr_array_add(names, g_strdup(RECORDING_SYMFS));
+	g_ptr_array_add(names, g_strdup(RECORDING_PROGRAM));
 	g_ptr_array_add(names, g_strdup(ACCOUNT_FILE));
 	for (guint i = 0; i < names->len; i++) {
 		const char *name = names->pdata[i];

@@ -70,6 +70,11 @@ struct tracee *foreign_start(struct foreign *foreign, enum arch arch, char *cons
 			  arch_name(program->arch), arch_name(arch));
 		return NULL;
 	}
+	if (program->narrow) {
+		set_error(error, "%s: a 32-bit program, and only 64-bit ones can be traced",
+			  argv[0]);
+		return NULL;
+	}
 	if (access(path, X_OK)) {
 		set_error(error, "%s: not executable", argv[0]);
 		return NULL;

@@ -11,6 +11,7 @@
 
 #define RECORDING_FILE "perf.data"
 #define RECORDING_SYMFS "symfs"
+#define RECORDING_PROGRAM "program" /* if the case spells one out */
 
 /* What the reference makes of a recording, set against the truth. */
 struct audit {
@@ -36,6 +37,7 @@ struct recording {
 
 	/* Of a trace source. */
 	struct run run;
+	const char *vmlinux; /* if the kernel is traced */
 	struct pt_trace *pt;
 	struct etm_trace *etm;
 	bool mixed; /* its buffers share one sink, whose order is not that of time */

@@ -1,16 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "harness/simulation.h"
 
+#include "decoders/elf_image.h"
 #include "harness/workload.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 #include "src/model/compare.h"
+#include "src/sim/program.h"
 
 /* A case keeps every step, and perf prints a line for most. */
 #define MAX_STEPS 500000
 
 #define MAX_COUNT 1000000
 #define MAX_RATIO 255
+
+/* Where an exec puts its program, as address space layout randomization might. */
+#define EXEC_BIAS 0x555555000000ULL
 
 static bool parse_ratios(const char *text, struct machine_options *options, GError **error)
 {
@@ -33,7 +38,9 @@ static bool check_ratios(const char *text, GError **error)
 }
 
 const struct setting simulation_settings[] = {
-	{ "workload" },
+	{ "workload", "" },
+	{ "program", "" },
+	{ "exec", "" },
 	{ "threads", "1", .min = 1, .max = MACHINE_MAX_THREADS },
 	{ "rounds", "1", .min = 1, .max = 1000 },
 	{ "cpus", "1", .min = 1, .max = MACHINE_MAX_CPUS },
@@ -42,6 +49,7 @@ const struct setting simulation_settings[] = {
 	{ "interrupt-every", "0", .max = MAX_COUNT },
 	{ "interrupt-after", "plain", .choices = "plain|any" },
 	{ "interrupt-by", "irq", .choices = "irq|fault" },
+	{ "overflow-every", "0", .max = MAX_COUNT },
 	{ "sync-every", "1000", .min = 1, .max = MAX_COUNT },
 	{ "ratios", "24", .check = check_ratios },
 	{ "ratio-every", "0", .max = MAX_COUNT },
@@ -50,15 +58,38 @@ const struct setting simulation_settings[] = {
 	{ 0 },
 };
 
+static bool validate_exec(const struct test_case *c, enum arch arch, GError **error)
+{
+	const char *name = case_text(c, "exec");
+
+	if (case_number(c, "threads") > 1 || workload_is_captured(arch, name) ||
+	    workload_is_captured(arch, case_text(c, "workload")))
+		return set_error(error, "an exec needs one thread, and no captured run");
+	return workload_exists(arch_name(arch), name, error);
+}
+
 bool simulation_validate(const struct test_case *c, enum arch arch, GError **error)
 {
-	const char *name = case_text(c, "workload");
+	const char *name = case_text(c, "workload"), *text = case_text(c, "program");
+	g_autoptr(Program) program = NULL;
 
+	if (!*name == !*text)
+		return set_error(error, "this case needs 'workload' or 'program', and not both");
+	if (*case_text(c, "exec") && !validate_exec(c, arch, error))
+		return false;
+	if (*text)
+		return (program = program_assemble(text, arch, error));
 	if (workload_is_captured(arch, name) &&
 	    (case_number(c, "threads") > 1 || case_number(c, "rounds") > 1))
 		return set_error(error, "%s is a captured run, with one thread and one round",
 				 name);
 	return workload_exists(arch_name(arch), name, error);
+}
+
+char *simulation_lack(const struct test_case *c, enum arch arch)
+{
+	return workload_lack(arch_name(arch), case_text(c, "workload")) ?:
+		       workload_lack(arch_name(arch), case_text(c, "exec"));
 }
 
 struct machine_options simulation_options(const struct test_case *c)
@@ -79,47 +110,90 @@ struct machine_options simulation_options(const struct test_case *c)
 	return options;
 }
 
-GPtrArray *simulation_prepare(const struct test_case *c, enum arch arch,
-			      struct recording *recording, GError **error)
+/* perf runs in the recording's folder, so a relative path lets the two be moved together. */
+static struct image *assemble(const char *text, enum arch arch, const char *folder, GError **error)
 {
-	recording->run = (struct run){ simulation_options(c).layout, recording->space,
-				       g_array_new(FALSE, FALSE, sizeof(struct step)) };
-	for (uint64_t tid = RUN_PID; tid < RUN_PID + recording->run.layout.threads; tid++)
-		g_array_append_val(recording->tids, tid);
-	return workload_start(arch, case_text(c, "workload"), case_number(c, "threads"),
-			      case_number(c, "rounds"), recording->space, error);
+	g_autofree char *path = g_build_filename(folder, RECORDING_PROGRAM, NULL);
+	g_autoptr(Program) program = program_assemble(text, arch, error);
+	struct image *image =
+		program && program_write(program, path, error) ? elf_image_load(path, error) : NULL;
+
+	if (image) {
+		g_free(image->path);
+		image->path = g_strdup("./" RECORDING_PROGRAM);
+	}
+	return image;
 }
 
-struct tee {
-	GArray *steps;
-	struct recorder *recorder;
-};
-
-static bool take_step(const struct step *step, void *data, GError **error)
+static bool add_exec(const char *name, enum arch arch, struct space *space, GPtrArray *tracees,
+		     GError **error)
 {
-	struct tee *tee = data;
+	struct image *image = workload_load(arch_name(arch), name, error);
+	struct tracee *second;
 
-	g_array_append_vals(tee->steps, step, 1);
-	tee->recorder->step(tee->recorder, step);
-	return tee->steps->len <= MAX_STEPS ||
+	if (!image)
+		return false;
+	space_load(space, image, EXEC_BIAS);
+	g_array_index(space->mappings, struct mapping, space->mappings->len - 1).by_exec = true;
+	if (image->narrow || space_program(space)->narrow)
+		return set_error(error, "an exec needs two 64-bit programs");
+	second = unicorn_tracee_new(image, 0, 0, error);
+	if (second)
+		tracees->pdata[0] = exec_tracee_new(tracees->pdata[0], second, EXEC_BIAS);
+	return second;
+}
+
+GPtrArray *simulation_load(const struct test_case *c, enum arch arch, struct recording *recording,
+			   GError **error)
+{
+	const char *text = case_text(c, "program"), *exec = case_text(c, "exec");
+	struct image *program =
+		*text ? assemble(text, arch, recording->folder, error) :
+			workload_load(arch_name(arch), case_text(c, "workload"), error);
+	g_autoptr(GPtrArray) tracees =
+		workload_start(program, case_number(c, "threads"), case_number(c, "rounds"),
+			       recording->space, error);
+
+	if (!tracees || (*exec && !add_exec(exec, arch, recording->space, tracees, error)))
+		return NULL;
+	for (uint64_t tid = RUN_PID; tid < RUN_PID + tracees->len; tid++)
+		g_array_append_val(recording->tids, tid);
+	return g_steal_pointer(&tracees);
+}
+
+static bool keep_step(const struct step *step, void *steps, GError **error)
+{
+	return g_array_append_vals(steps, step, 1)->len <= MAX_STEPS ||
 	       set_error(error, "it takes more than %d steps", MAX_STEPS);
 }
 
-bool simulation_run(const struct machine_options *options, const GPtrArray *tracees,
-		    struct recorder *recorder, struct recording *recording, GError **error)
+bool simulation_run(const struct test_case *c, const struct machine_options *machine,
+		    struct gate_options gate, const GPtrArray *tracees, struct recording *recording,
+		    GError **error)
 {
-	bool ok = machine_run(options, recording->space, (struct tracee **)tracees->pdata,
-			      take_step, &(struct tee){ recording->run.steps, recorder }, error);
+	GArray *steps = g_array_new(FALSE, FALSE, sizeof(struct step));
 
-	if (!ok)
-		g_prefix_error(error, "%s: ", space_program(recording->space)->path);
-	return recorder->close(recorder, ok ? error : NULL) && ok;
+	gate.overflow_every = case_number(c, "overflow-every");
+	recording->run = (struct run){ machine->layout, recording->space, steps };
+	if (machine_run(machine, recording->space, (struct tracee **)tracees->pdata, gate_step,
+			&(struct gate){ gate, keep_step, steps }, error))
+		return true;
+	g_prefix_error(error, "%s: ", space_program(recording->space)->path);
+	return false;
 }
 
-bool simulation_audit(const struct trace_decoder *decoder, struct recording *recording,
-		      GError **error)
+bool simulation_record(const struct recording *recording, struct recorder *recorder, GError **error)
 {
-	g_autofree char *path = g_build_filename(recording->folder, RECORDING_FILE, NULL);
+	if (!recorder)
+		return false;
+	array_for_each(const struct step, step, recording->run.steps)
+		recorder->step(recorder, step);
+	return recorder->close(recorder, error);
+}
+
+bool simulation_audit(const struct trace_decoder *decoder, const char *path,
+		      struct recording *recording, GError **error)
+{
 	g_autoptr(Aux) aux = aux_read(path, error);
 
 	if (!aux)

@@ -3,6 +3,7 @@
 
 #include "decoders/aux.h"
 #include "harness/source.h"
+#include "src/sim/gate.h"
 #include "src/sim/recorder.h"
 
 /* What the simulated sources share: the machine, the run, and the reference decoder's audit. */
@@ -11,17 +12,24 @@
 extern const struct setting simulation_settings[];
 
 bool simulation_validate(const struct test_case *c, enum arch arch, GError **error);
+char *simulation_lack(const struct test_case *c, enum arch arch);
+
 struct machine_options simulation_options(const struct test_case *c);
 
-/* Sets up the recording's run, with no steps yet, and returns the tracees of the case's workload.
+/* Puts the case's programs into the recording's space, and returns a tracee for each thread. */
+GPtrArray *simulation_load(const struct test_case *c, enum arch arch, struct recording *recording,
+			   GError **error);
+
+/* Runs them, and keeps the steps that pass the gate as the recording's run. */
+bool simulation_run(const struct test_case *c, const struct machine_options *machine,
+		    struct gate_options gate, const GPtrArray *tracees, struct recording *recording,
+		    GError **error);
+
+/* Gives that run to @recorder, and closes it. Fails if @recorder is NULL. */
+bool simulation_record(const struct recording *recording, struct recorder *recorder,
+		       GError **error);
+
+/* Has @decoder read the file at @path, and notes in the recording's audit whether it finds the run.
  */
-GPtrArray *simulation_prepare(const struct test_case *c, enum arch arch,
-			      struct recording *recording, GError **error);
-
-/* Runs them, keeps the steps in the recording and gives them to @recorder, which it closes. */
-bool simulation_run(const struct machine_options *options, const GPtrArray *tracees,
-		    struct recorder *recorder, struct recording *recording, GError **error);
-
-/* Has @decoder read the file back, and notes in the recording's audit whether it finds the run. */
-bool simulation_audit(const struct trace_decoder *decoder, struct recording *recording,
-		      GError **error);
+bool simulation_audit(const struct trace_decoder *decoder, const char *path,
+		      struct recording *recording, GError **error);

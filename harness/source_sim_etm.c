@@ -2,7 +2,6 @@
 /* An emulator runs the workload, and perfvet writes what an ETMv4 or ETE unit would have recorded.
  */
 #include "harness/simulation.h"
-#include "harness/workload.h"
 #include "src/base/error.h"
 
 /* Choices stand in the order of their enums. */
@@ -65,27 +64,28 @@ static bool validate(const struct test_case *c, GError **error)
 
 static char *lack(const struct test_case *c, const struct kit *kit)
 {
-	return workload_lack(arch_name(ARCH_ARM64), case_text(c, "workload"));
+	return simulation_lack(c, ARCH_ARM64);
 }
 
 static bool record(const struct test_case *c, const struct bench *bench,
 		   struct recording *recording, GError **error)
 {
 	g_autofree char *path = g_build_filename(recording->folder, RECORDING_FILE, NULL);
-	g_autoptr(GPtrArray) tracees = simulation_prepare(c, ARCH_ARM64, recording, error);
+	g_autoptr(GPtrArray) tracees = simulation_load(c, ARCH_ARM64, recording, error);
 	struct machine_options machine = simulation_options(c);
 	struct etm_options options = options_of(c);
-	struct recorder *recorder;
 
-	if (!tracees)
+	if (!tracees ||
+	    !simulation_run(c, &machine, (struct gate_options){ 0 }, tracees, recording, error))
 		return false;
 	recording->piped = options.file == ETM_FILE_PIPE;
 	recording->mixed = options.sink == ETM_SINK_SHARED;
 	recording->etm = etm_trace_new(&recording->run, &options);
-	recorder = etm_recorder_new(path, &machine.layout, recording->space, &options,
-				    recording->etm, error);
-	return recorder && simulation_run(&machine, tracees, recorder, recording, error) &&
-	       simulation_audit(&opencsd_decoder, recording, error);
+	return simulation_record(recording,
+				 etm_recorder_new(path, &machine.layout, recording->space, &options,
+						  recording->etm, error),
+				 error) &&
+	       simulation_audit(&opencsd_decoder, path, recording, error);
 }
 
 static void expect(const struct recording *recording, const struct query *query,

@@ -39,6 +39,8 @@ bool trial_ask(struct trial *trial, const char *command, GStrvBuilder *args, out
 				NULL);
 	if (recording->has_symfs)
 		g_strv_builder_add_many(all, "--symfs", RECORDING_SYMFS, NULL);
+	if (recording->vmlinux)
+		g_strv_builder_add_many(all, "--vmlinux", recording->vmlinux, NULL);
 	g_strv_builder_addv(all, (const char **)rest);
 	argv = g_strv_builder_end(all);
 	g_clear_pointer(&trial->child, child_free);

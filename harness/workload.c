@@ -82,11 +82,10 @@ static struct tracee *replay(struct space *space, GError **error)
 			       space);
 }
 
-GPtrArray *workload_start(enum arch arch, const char *name, unsigned int threads, uint64_t rounds,
+GPtrArray *workload_start(struct image *program, unsigned int threads, uint64_t rounds,
 			  struct space *space, GError **error)
 {
 	g_autoptr(GPtrArray) tracees = g_ptr_array_new_with_free_func(tracee_free);
-	struct image *program = workload_load(arch_name(arch), name, error);
 
 	if (!program)
 		return NULL;
@@ -94,6 +93,8 @@ GPtrArray *workload_start(enum arch arch, const char *name, unsigned int threads
 	if (!program->interpreter) {
 		space_map(space, program, 0);
 	} else if (threads > 1 || rounds > 1) {
+		g_autofree char *name = g_path_get_basename(program->path);
+
 		set_error(error,
 			  "%s is a captured run, which has one thread and cannot be lengthened",
 			  name);

@@ -5,9 +5,9 @@
 
 /*
  * The workloads that `make` has built, as workloads/KIND/NAME beside the program. KIND is "live",
- * an architecture for those that are emulated, or workload_native(). NAME.run is the captured run
- * of a dynamically linked one. NAME.missing stands for one that could not be built, and says what
- * to install.
+ * "kernel", an architecture for those that are emulated, or workload_native(). NAME.run is the
+ * captured run of a dynamically linked one. NAME.missing stands for one that could not be built,
+ * and says what to install.
  */
 
 /* Whether there is such a workload, built or not; if not, the error lists those that there are. */
@@ -26,8 +26,8 @@ char *workload_path(const char *kind, const char *name);
 struct image *workload_load(const char *kind, const char *name, GError **error);
 
 /*
- * Puts the workload into @space, and returns a tracee for each of @threads, which go through the
- * workload @rounds times. A captured run has only one of each.
+ * Takes @program, puts it into @space, and returns a tracee for each of @threads, which go through
+ * it @rounds times. A captured run has only one of each. Fails if @program is NULL.
  */
-GPtrArray *workload_start(enum arch arch, const char *name, unsigned int threads, uint64_t rounds,
+GPtrArray *workload_start(struct image *program, unsigned int threads, uint64_t rounds,
 			  struct space *space, GError **error);

@@ -66,7 +66,7 @@ $$(NATIVE_$(1))/%.missing:
 
 # At an address of their own, so that no other program's trace can be taken for theirs. Above
 # 4 GiB, Intel PT gives it in full after a PSB, which perf needs after an error in such a program.
-$$(NATIVE_$(1))/%: workloads/native/%.S workloads/trace/isa.inc workloads/native/protocol.h
+$$(NATIVE_$(1))/%: workloads/native/%.S $$(wildcard workloads/trace/*.inc) workloads/native/protocol.h
 	@mkdir -p $$(@D) && rm -f $$@.missing
 	$$(CC_$(1)) -nostdlib -static -Wl,-Ttext-segment=0x7654320000 -o $$@ $$<
 
@@ -83,11 +83,11 @@ $(BUILD)/vpmu/$(1)/perfvet-vpmu.so: $$(wildcard src/vpmu/*.[ch]) workloads/nativ
 	$$(CC_$(1)) $$(LANGUAGE) -I. -O2 -U_FORTIFY_SOURCE -shared -fPIC -o $$@ \
 		$$(filter-out %/broker.c,$$(filter %.c,$$^))
 
-$$(FOLDER_$(1))/%: workloads/trace/%.S workloads/trace/isa.inc
+$$(FOLDER_$(1))/%: workloads/trace/%.S $$(wildcard workloads/trace/*.inc)
 	@mkdir -p $$(@D) && rm -f $$@.missing
 	$$(CC_$(1)) -nostdlib -static -no-pie -o $$@ $$<
 
-$$(FOLDER_$(1))/%: workloads/trace/%.$(1).S workloads/trace/isa.inc
+$$(FOLDER_$(1))/%: workloads/trace/%.$(1).S $$(wildcard workloads/trace/*.inc)
 	@mkdir -p $$(@D) && rm -f $$@.missing
 	$$(CC_$(1)) -nostdlib -static -no-pie -o $$@ $$<
 
@@ -105,3 +105,18 @@ $$(FOLDER_$(1))/lazy.run: $$(wildcard workloads/dynamic/*)
 endef
 
 $(foreach arch,x86_64 arm64,$(eval $(call rules_for,$(arch))))
+
+# Only Intel PT is simulated with 32-bit code and with a kernel.
+$(FOLDER_x86_64)/%: workloads/trace/%.i386.S
+	@mkdir -p $(@D) && rm -f $@.missing
+	$(CC_x86_64) -m32 -nostdlib -static -no-pie -o $@ $<
+
+$(BUILD)/workloads/kernel/vmlinux: workloads/kernel/vmlinux.S workloads/trace/words.inc
+	@mkdir -p $(@D) && rm -f $@.missing
+	$(CC_x86_64) -nostdlib -static -no-pie -Wl,--entry=_text,--build-id=none -o $@ $<
+
+$(BUILD)/workloads/kernel/vmlinux.missing:
+	$(call note_missing,$(LACK_x86_64))
+
+WORKLOADS += $(addsuffix $(if $(call program,$(CC_x86_64)),,.missing), \
+	$(FOLDER_x86_64)/legacy $(BUILD)/workloads/kernel/vmlinux)

@@ -30,9 +30,10 @@ static void add_step(struct aligner *aligner, enum step_kind kind)
 	struct step step = *step_at(aligner->course, MIN(aligner->next, aligner->course->len - 1));
 
 	step.kind = kind;
+	if (kind != STEP_INSN)
+		step.insn = (struct insn){ .ip = step.insn.ip };
 	g_array_append_val(aligner->result.steps, step);
-	aligner->tracing =
-		kind == STEP_RESUME || (kind == STEP_INSN && step.insn.kind != INSN_SYSCALL);
+	aligner->tracing = kind == STEP_RESUME || (kind == STEP_INSN && !step.insn.ends_trace);
 	aligner->next += kind == STEP_INSN;
 }
 

@@ -9,8 +9,7 @@
  * what was lost is known only from the trace itself.
  */
 
-/* The texts of the error events by which a reference decoder tells of gaps and of a bad clock. */
-#define FLOW_OVERFLOW "overflow"
+/* The texts of the error events by which a reference decoder tells of these troubles. */
 #define FLOW_LOST "lost data"
 #define FLOW_CLOCK_BACK "the clock runs backwards"
 

@@ -50,6 +50,7 @@ static const struct field {
 	FIELD(FIELD_BRANCHES, branches, NAME),
 	FIELD(FIELD_CODE, code, NAME),
 	FIELD(FIELD_PAYLOAD, payload, HEX),
+	FIELD(FIELD_HEADER, header, HEX),
 };
 
 static uint64_t number_of(const struct event *event, const struct field *field)
@@ -157,8 +158,12 @@ static const char *branch_class(uint64_t flags)
 		const char *name;
 	} classes[] = {
 		{ FLAG_TRACE_BEGIN, "begin" },
+		{ FLAG_ABORT, "abort" },
+		{ FLAG_SYSCALL | FLAG_RETURN, "sysret" },
 		{ FLAG_SYSCALL, "syscall" },
-		{ FLAG_ASYNC | FLAG_INTERRUPT, "irq" },
+		{ FLAG_INTERRUPT | FLAG_RETURN, "iret" },
+		{ FLAG_INTERRUPT, "irq" },
+		{ FLAG_ASYNC, "irq" },
 		{ FLAG_CALL, "call" },
 		{ FLAG_RETURN, "return" },
 		{ FLAG_CONDITIONAL, "jcc" },
@@ -167,7 +172,7 @@ static const char *branch_class(uint64_t flags)
 	};
 
 	table_for_each(class, classes)
-		if (flags & class->flags)
+		if ((flags & class->flags) == class->flags)
 			return class->name;
 	return "branch";
 }
@@ -178,6 +183,7 @@ const char *event_class(const struct event *event)
 		[EVENT_INSTRUCTION] = "insn", [EVENT_CBR] = "cbr",	 [EVENT_PSB] = "psb",
 		[EVENT_SAMPLE] = "sample",    [EVENT_FACT] = "fact",	 [EVENT_ERROR] = "error",
 		[EVENT_EXIT] = "ended",	      [EVENT_CYCLES] = "cycles", [EVENT_SLEEP] = "sleep",
+		[EVENT_TRANSACTION] = "tx",   [EVENT_NOTICE] = "notice", [EVENT_PACKET] = "packet",
 	};
 
 	if (event->kind == EVENT_BRANCH)

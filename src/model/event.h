@@ -14,7 +14,10 @@ enum event_kind {
 	EVENT_INSTRUCTION,
 	EVENT_BRANCH,
 	EVENT_CYCLES,
-	EVENT_SLEEP, /* @text names the packet: pwre, exstop or pwrx */
+	EVENT_TRANSACTION,
+	EVENT_SLEEP,  /* @text names the packet: mwait, pwre, exstop or pwrx */
+	EVENT_NOTICE, /* the same for ptwrite, and for Event Trace's evt and iflag */
+	EVENT_PACKET, /* as a dump of the trace lists it; @text names it */
 	EVENT_CBR,
 	EVENT_PSB,
 	EVENT_SAMPLE, /* taken by the kernel; @text names the counter */
@@ -33,8 +36,12 @@ enum {
 	FLAG_SYSCALL = 1 << 4,
 	FLAG_ASYNC = 1 << 5,
 	FLAG_INTERRUPT = 1 << 6,
+	FLAG_ABORT = 1 << 7,
 	FLAG_TRACE_BEGIN = 1 << 8,
 	FLAG_TRACE_END = 1 << 9,
+	FLAG_IN_TRANSACTION = 1 << 10,
+	FLAG_INTERRUPTS_OFF = 1 << 13,
+	FLAG_INTERRUPTS_TOGGLE = 1 << 14,
 };
 
 /* A context switch's flags. */
@@ -73,7 +80,8 @@ enum event_field {
 	FIELD_BRANCHES = 1 << 25,
 	FIELD_CODE = 1 << 26,
 	FIELD_PAYLOAD = 1 << 27,
-	FIELDS_ALL = (1 << 28) - 1,
+	FIELD_HEADER = 1 << 28,
+	FIELDS_ALL = (1 << 29) - 1,
 
 	FIELDS_TASK = FIELD_PID | FIELD_TID,
 	FIELDS_FLOW = FIELD_IP | FIELD_ADDR | FIELD_FLAGS,
@@ -104,7 +112,8 @@ struct event {
 	uint64_t count, enabled, running; /* the counter, as read with the sample */
 	const char *chain, *branches; /* in hex, the latest first: "A,B" and "FROM>TO,FROM>TO" */
 	const char *code;	      /* the bytes of the instruction at @ip, in hex */
-	uint64_t payload;	      /* of a sleep's packet */
+	uint64_t payload;	      /* of a packet; an error's code */
+	uint64_t header;	      /* the word of flags that raw data has before a payload */
 };
 
 GArray *events_new(void);

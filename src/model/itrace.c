@@ -11,6 +11,29 @@
 #define DEFAULT_BRANCH_STACK_SIZE 64
 #define MAX_STACK_SIZE 1024
 
+/* Those from d on change no sample of a trace without PEBS records. */
+#define LETTERS "iybcrxwpIegGlLqsAZdofmtaM"
+#define SEPARATORS " ,"
+
+static uint64_t bits_of(const char *letters)
+{
+	uint64_t bits = 0;
+
+	for (; *letters; letters++)
+		bits |= 1ULL << (*letters - 'A');
+	return bits;
+}
+
+bool itrace_has_any(const struct itrace *itrace, const char *letters)
+{
+	return itrace->letters & bits_of(letters);
+}
+
+bool itrace_has_only(const struct itrace *itrace, const char *letters)
+{
+	return !(itrace->letters & ~bits_of(letters));
+}
+
 static const char *parse_period(const char *text, struct itrace *itrace)
 {
 	static const struct {
@@ -24,9 +47,11 @@ static const char *parse_period(const char *text, struct itrace *itrace)
 	};
 	char *end;
 
+	text += strspn(text, SEPARATORS);
 	if (!g_ascii_isdigit(*text))
 		return text;
 	itrace->period = g_ascii_strtoull(text, &end, 10);
+	end += strspn(end, SEPARATORS);
 	table_for_each(unit, units) {
 		if (g_str_has_prefix(end, unit->suffix)) {
 			itrace->unit = unit->unit;
@@ -40,7 +65,7 @@ static const char *parse_period(const char *text, struct itrace *itrace)
 static bool parse_size(const char **text, unsigned int usual, unsigned int *size, GError **error)
 {
 	char *end;
-	uint64_t number = g_ascii_strtoull(*text, &end, 10);
+	uint64_t number = g_ascii_strtoull(*text += strspn(*text, SEPARATORS), &end, 10);
 
 	if (!g_ascii_isdigit(**text))
 		number = usual;
@@ -51,64 +76,69 @@ static bool parse_size(const char **text, unsigned int usual, unsigned int *size
 	       set_error(error, "the size after 'g' or 'l' is from 1 to %d", MAX_STACK_SIZE);
 }
 
+/* Of the flags after e and d, only e-o and e-l change what is shown. */
+static const char *parse_flags(const char *text, char letter, struct itrace *itrace)
+{
+	for (;; text += 2) {
+		text += strspn(text, " ");
+		if ((*text != '+' && *text != '-') || !g_ascii_islower(text[1]))
+			return text;
+		itrace->hides_overflows |= letter == 'e' && !strncmp(text, "-o", 2);
+		itrace->hides_losses |= letter == 'e' && !strncmp(text, "-l", 2);
+	}
+}
+
+/* Takes what follows @letter. */
+static bool parse_argument(char letter, const char **text, struct itrace *itrace, GError **error)
+{
+	switch (letter) {
+	case 'i':
+	case 'y':
+		*text = parse_period(*text, itrace);
+		return *text || set_error(error, "a period needs its unit: i, t, ns, us or ms");
+	case 'g':
+	case 'G':
+		return parse_size(text, DEFAULT_CHAIN_SIZE, &itrace->chain_size, error);
+	case 'l':
+	case 'L':
+		return parse_size(text, DEFAULT_BRANCH_STACK_SIZE, &itrace->branch_stack_size,
+				  error);
+	case 's':
+		if (!g_ascii_isdigit(**text))
+			return set_error(error, "'s' needs the number of samples to skip");
+		itrace->skip = g_ascii_strtoull(*text, (char **)text, 10);
+		return true;
+	case 'e':
+	case 'd':
+		*text = parse_flags(*text, letter, itrace);
+		return true;
+	default:
+		itrace->quick += letter == 'q';
+		return true;
+	}
+}
+
 bool itrace_parse(const char *text, struct itrace *itrace, GError **error)
 {
 	*itrace = (struct itrace){ .period = DEFAULT_PERIOD_NS, .unit = PERIOD_NANOSECONDS };
-	while (*text) {
-		char letter = *text++, *end;
+	while (*(text += strspn(text, SEPARATORS))) {
+		const char letter[] = { *text++, '\0' };
 
-		switch (letter) {
-		case 'i':
-		case 'y':
-			*(letter == 'i' ? &itrace->instructions : &itrace->cycles) = true;
-			text = parse_period(text, itrace);
-			if (!text)
-				return set_error(error,
-						 "a period needs its unit: i, t, ns, us or ms");
-			break;
-		case 'b':
-			itrace->branches = true;
-			break;
-		case 'c':
-			itrace->branches = itrace->calls = true;
-			break;
-		case 'r':
-			itrace->branches = itrace->returns = true;
-			break;
-		case 'p':
-			itrace->power = true;
-			break;
-		case 'e':
-			itrace->errors = true;
-			break;
-		case 'Z':
-			itrace->timeless = true;
-			break;
-		case 'q':
-			itrace->quick++;
-			break;
-		case 'g':
-			if (!parse_size(&text, DEFAULT_CHAIN_SIZE, &itrace->chain_size, error))
-				return false;
-			break;
-		case 'l':
-			if (!parse_size(&text, DEFAULT_BRANCH_STACK_SIZE,
-					&itrace->branch_stack_size, error))
-				return false;
-			break;
-		case 's':
-			if (!g_ascii_isdigit(*text))
-				return set_error(error, "'s' needs the number of samples to skip");
-			itrace->skip = g_ascii_strtoull(text, &end, 10);
-			text = end;
-			break;
-		default:
-			return set_error(
-				error,
-				"no rule for '%s'; the letters are i, y, b, c, r, p, e, g, l, q, s and Z",
-				text - 1);
-		}
+		if (!strstr(LETTERS, letter))
+			return set_error(error, "no rule for '%s'; the letters are " LETTERS,
+					 text - 1);
+		itrace->letters |= bits_of(letter);
+		if (!parse_argument(*letter, &text, itrace, error))
+			return false;
 	}
+	itrace->instructions = itrace_has_any(itrace, "i");
+	itrace->cycles = itrace_has_any(itrace, "y");
+	itrace->branches = itrace_has_any(itrace, "bcr");
+	itrace->calls = itrace_has_any(itrace, "c");
+	itrace->returns = itrace_has_any(itrace, "r");
+	itrace->power = itrace_has_any(itrace, "p");
+	itrace->errors = itrace_has_any(itrace, "e");
+	itrace->timeless = itrace_has_any(itrace, "Z");
 	return true;
 }
 

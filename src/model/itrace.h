@@ -12,7 +12,9 @@ enum period_unit {
 };
 
 struct itrace {
+	uint64_t letters; /* a bit for each that is given */
 	bool instructions, cycles, branches, calls, returns, power, errors, timeless;
+	bool hides_overflows, hides_losses;
 	uint64_t period; /* 0: every instruction */
 	enum period_unit unit;
 	uint64_t skip;
@@ -21,10 +23,13 @@ struct itrace {
 };
 
 /* What `perf script` does without the option. */
-#define ITRACE_SCRIPT_DEFAULT "cpe"
+#define ITRACE_SCRIPT_DEFAULT "cxwpIe"
 
 /* Fails on a letter for which there is no rule here. */
 bool itrace_parse(const char *text, struct itrace *itrace, GError **error);
+
+bool itrace_has_any(const struct itrace *itrace, const char *letters);
+bool itrace_has_only(const struct itrace *itrace, const char *letters);
 
 /* Whether a branch with @flags gives a sample. */
 bool itrace_keeps_branch(const struct itrace *itrace, uint64_t flags);

@@ -4,7 +4,7 @@
 static void close_call(GArray *open, uint64_t return_address)
 {
 	for (guint i = open->len; i--;) {
-		if (g_array_index(open, uint64_t, i) == return_address) {
+		if (g_array_index(open, struct open_call, i).return_address == return_address) {
 			g_array_set_size(open, i);
 			return;
 		}
@@ -32,20 +32,24 @@ static void set_label(struct event *branch)
 void nesting_follow(struct nesting *nesting, struct event *branch, unsigned int size)
 {
 	uint64_t after = branch->ip + size;
+	GArray *calls = nesting->calls ?: g_array_new(FALSE, FALSE, sizeof(struct open_call));
+	bool returns = branch->flags & FLAG_RETURN, begins = branch->flags & FLAG_TRACE_BEGIN;
 
-	if (!nesting->return_addresses)
-		nesting->return_addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-
+	nesting->calls = calls;
 	/* A call to the next instruction only fetches its own address, and never returns. */
 	if (branch->flags & FLAG_CALL && branch->addr && branch->addr != after)
-		g_array_append_val(nesting->return_addresses, after);
-	if (branch->flags & FLAG_RETURN)
-		close_call(nesting->return_addresses, branch->addr);
-	branch->depth = nesting->return_addresses->len + !!(branch->flags & FLAG_RETURN);
+		g_array_append_vals(
+			calls, &(struct open_call){ after, branch->flags & FLAG_TRACE_END }, 1);
+	if (returns || begins)
+		close_call(calls, branch->addr);
+	while (begins && calls->len &&
+	       g_array_index(calls, struct open_call, calls->len - 1).untraced)
+		g_array_set_size(calls, calls->len - 1);
+	branch->depth = calls->len + returns;
 	set_label(branch);
 }
 
 void nesting_clear(struct nesting *nesting)
 {
-	g_clear_pointer(&nesting->return_addresses, g_array_unref);
+	g_clear_pointer(&nesting->calls, g_array_unref);
 }

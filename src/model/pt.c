@@ -3,6 +3,13 @@
 
 #include "src/base/each.h"
 
+uint64_t pt_crystal_to_tsc(const struct pt_options *options, uint64_t ticks)
+{
+	return ticks *
+	       (options->whole_crystal ? PT_TSC_CTC_WHOLE_NUMERATOR : PT_TSC_CTC_NUMERATOR) /
+	       PT_TSC_CTC_DENOMINATOR;
+}
+
 struct pt_trace *pt_trace_new(const struct run *run, const struct pt_options *options)
 {
 	struct pt_trace *trace = g_new(struct pt_trace, 1);
@@ -11,7 +18,7 @@ struct pt_trace *pt_trace_new(const struct run *run, const struct pt_options *op
 				    g_new(struct pt_buffer, layout_buffers(&run->layout)) };
 	for (unsigned int i = 0; i < layout_buffers(&run->layout); i++) {
 		trace->buffers[i].notes = g_array_new(FALSE, FALSE, sizeof(struct pt_note));
-		trace->buffers[i].insns = g_array_new(FALSE, FALSE, sizeof(struct insn));
+		trace->buffers[i].insns = g_array_new(FALSE, FALSE, sizeof(struct step));
 	}
 	return trace;
 }
@@ -31,7 +38,7 @@ void pt_ratio_changes(const struct pt_trace *trace, unsigned int buffer, GArray 
 	unsigned int ratio = 0;
 
 	array_for_each(const struct step, step, trace->run->steps) {
-		if (step->buffer != buffer || step->ratio == ratio)
+		if (step->buffer != buffer || step->ratio == ratio || step->kind == STEP_SWITCH_OUT)
 			continue;
 		ratio = step->ratio;
 		events_add(

@@ -6,9 +6,10 @@
 
 /* An Intel PT trace as its encoder remembers it, and the samples that perf owes for it. */
 
-/* The simulated crystal clock runs at 2/167 of the TSC: not a whole ratio, on purpose. */
+/* TSC ticks in two ticks of the crystal clock: by default no whole ratio, on purpose. */
 enum {
 	PT_TSC_CTC_NUMERATOR = 167,
+	PT_TSC_CTC_WHOLE_NUMERATOR = 200,
 	PT_TSC_CTC_DENOMINATOR = 2,
 };
 
@@ -18,36 +19,91 @@ enum pt_switches {
 	PT_SWITCHES_CPU_WIDE,
 };
 
+enum pt_branches {
+	PT_BRANCHES_ALL,
+	PT_BRANCHES_NO_TNT,
+	PT_BRANCHES_NONE,
+};
+
+enum pt_ptwrite {
+	PT_PTWRITE_WITH_IP,
+	PT_PTWRITE_ALONE,
+	PT_PTWRITE_OFF,
+};
+
+enum pt_file {
+	PT_FILE_USUAL,
+	PT_FILE_NO_INDEX,
+	PT_FILE_PIPE,
+	PT_FILE_OLD, /* AUXTRACE_INFO ends before the nominal ratio, as in perf 4.8 */
+};
+
 struct pt_options {
 	bool mtc, cyc;		 /* besides TSC packets, which a timed layout always has */
 	unsigned int mtc_period; /* an MTC every 2^@mtc_period crystal ticks */
-	bool compress_returns, long_tnt;
+	unsigned int cyc_thresh; /* a CYC waits for 2^(@cyc_thresh - 1) cycles */
+	bool whole_crystal;
+	enum pt_branches branches;
+	bool compress_returns, long_tnt, defer_tips;
 	bool verbose; /* with the packets and the long addresses that a CPU is free to add */
-	bool sleeps;  /* the CPU sleeps whenever it is in the kernel, and tells so */
+	bool sleeps;  /* power events: the CPU sleeps in an untraced kernel, and at an MWAIT */
+	bool events;  /* Event Trace */
+	enum pt_ptwrite ptwrite;
 	unsigned int sync_every; /* instructions between PSBs in one buffer */
+
 	enum pt_switches switches;
+	enum pt_file file;
+	bool exits;	    /* there are EXIT records */
+	const char *filter; /* as `perf record` stores it; may be NULL */
+	/*
+	 * Unless 0, the file holds only this many of a buffer's latest bytes: in each sample if the
+	 * layout has samples, and otherwise as a snapshot after each switch out.
+	 */
+	unsigned int window;
+};
+
+/* perf's error codes, as in perf-intel-pt(1). */
+enum pt_error {
+	PT_ERROR_NO_CODE = 5,
+	PT_ERROR_OVERFLOW = 7,
+	PT_ERROR_LOST = 8,
 };
 
 enum pt_note_type {
-	NOTE_PSB,
+	NOTE_PSB, /* @value is the address in its FUP, or 0 */
 	NOTE_PSBEND,
-	NOTE_TNT,
-	NOTE_TIP,
+	NOTE_TNT, /* @value has a 1 above the bits */
+	NOTE_TIP, /* in these four, @value is the address or 0, and @detail the bytes sent of it */
 	NOTE_PGE,
 	NOTE_PGD,
 	NOTE_FUP,
-	NOTE_ASIDE, /* changes nothing in user code: a MODE, PAD or MNT */
-	NOTE_PWRE,
+	NOTE_MODE_EXEC, /* @value is the interrupt flag */
+	NOTE_MODE_TSX,	/* @value is FLAG_IN_TRANSACTION, FLAG_ABORT or 0 */
+	NOTE_PAD,
+	NOTE_MNT,
+	NOTE_PIP,
+	NOTE_PTWRITE, /* in these three, @detail says that a FUP of their own follows */
 	NOTE_EXSTOP,
+	NOTE_CFE, /* @value has the vector above the type's byte */
+	NOTE_EVD,
+	NOTE_MWAIT,
+	NOTE_PWRE,
 	NOTE_PWRX,
 	NOTE_TSC,
-	NOTE_TMA,
+	NOTE_TMA, /* @value is the whole crystal clock, and @detail the fast counter */
 	NOTE_MTC,
 	NOTE_CYC,
 	NOTE_CBR,
 	NOTE_OVF,
-	NOTE_CUT, /* no packet: the AUXTRACE record ends here */
+	NOTE_STOP,
+
+	/* These are no packets. */
+	NOTE_CUT,    /* a record of the trace ends here; it starts at the position @value */
+	NOTE_SAMPLE, /* the other event takes a sample of the address @value, at the TSC @detail */
 };
+
+/* In the @detail of a note with an address: it does not rest on the one before. */
+#define PT_ADDRESS_WHOLE 0x100
 
 /*
  * One packet. A decoder that reads it can walk on through @count more instructions: for a PSB,
@@ -55,10 +111,7 @@ enum pt_note_type {
  */
 struct pt_note {
 	enum pt_note_type type;
-	uint64_t value; /* an address (a PSB's: its FUP's, or 0), time, count, ratio or payload; a
-			 * TMA's CTC
-			 */
-	uint64_t fast_counter;	   /* of a TMA */
+	uint64_t value, detail;
 	uint64_t position;	   /* of the packet in its buffer */
 	unsigned int tid;	   /* that was on the CPU */
 	unsigned int first, count; /* in the buffer's @insns */
@@ -66,7 +119,7 @@ struct pt_note {
 
 struct pt_buffer {
 	GArray *notes;
-	GArray *insns;
+	GArray *insns; /* as steps */
 };
 
 struct pt_trace {
@@ -75,6 +128,9 @@ struct pt_trace {
 	struct pt_buffer *buffers; /* as many as the run's layout has */
 };
 
+/* The TSC ticks in so many of the crystal clock's, rounded down. */
+uint64_t pt_crystal_to_tsc(const struct pt_options *options, uint64_t ticks);
+
 /* A trace of @run with empty buffers, for the encoder to fill. */
 struct pt_trace *pt_trace_new(const struct run *run, const struct pt_options *options);
 void pt_trace_free(struct pt_trace *trace);
@@ -82,6 +138,9 @@ void pt_trace_free(struct pt_trace *trace);
 /* The samples for @query, with the buffers merged by time. */
 void pt_expect(const struct pt_trace *trace, const struct query *query, struct quirks *quirks,
 	       GArray *events);
+
+/* Each packet of the first buffer but the padding, record by record, as a dump lists them. */
+void pt_expect_packets(const struct pt_trace *trace, GArray *events);
 
 /* Appends a cbr event for the first ratio of buffer @buffer and for each change of it. */
 void pt_ratio_changes(const struct pt_trace *trace, unsigned int buffer, GArray *events);

@@ -6,29 +6,28 @@
 /* A measured rate that is slower than the ratio's by more than this is put down to a pause. */
 #define SLOWEST_PLAUSIBLE 1.25
 
-static uint64_t crystal_to_tsc(uint64_t ticks)
-{
-	return ticks * PT_TSC_CTC_NUMERATOR / PT_TSC_CTC_DENOMINATOR;
-}
-
 static double nominal_rate(unsigned int ratio)
 {
 	return (double)RUN_NOMINAL_RATIO / ratio;
 }
 
-static uint64_t read_mtc(struct pt_crystal *crystal, unsigned int period,
+static uint64_t read_mtc(struct pt_crystal *crystal, const struct pt_options *options,
 			 const struct pt_note *note)
 {
 	/* The same value again means that all 256 have passed. */
-	crystal->ticks += (((note->value - crystal->last_mtc - 1) & MTC_MASK) + 1) << period;
+	crystal->ticks += (((note->value - crystal->last_mtc - 1) & MTC_MASK) + 1)
+			  << options->mtc_period;
 	crystal->last_mtc = (unsigned int)note->value;
-	return crystal->base + crystal_to_tsc(crystal->ticks);
+	return crystal->base + pt_crystal_to_tsc(options, crystal->ticks);
 }
 
-static void read_tma(struct pt_crystal *crystal, unsigned int period, const struct pt_note *note)
+static void read_tma(struct pt_crystal *crystal, const struct pt_options *options,
+		     const struct pt_note *note)
 {
-	crystal->base =
-		crystal->tsc - note->fast_counter - crystal_to_tsc(note->value % (1U << period));
+	unsigned int period = options->mtc_period;
+
+	crystal->base = crystal->tsc - note->detail -
+			pt_crystal_to_tsc(options, note->value % (1U << period));
 	crystal->last_mtc = note->value >> period & MTC_MASK;
 	crystal->ticks = 0;
 }
@@ -42,9 +41,17 @@ uint64_t pt_clock_next_exact(const struct pt_clock *clock, const struct pt_note 
 		if (note->type == NOTE_TSC)
 			return note->value;
 		if (note->type == NOTE_MTC)
-			return read_mtc(&crystal, clock->options->mtc_period, note);
+			return read_mtc(&crystal, clock->options, note);
 	}
 	return otherwise;
+}
+
+/* Where the CPU may have stood still, or packets are missing, no rate is measured. */
+static bool is_pause(enum pt_note_type type)
+{
+	return type == NOTE_TSC || type == NOTE_PGD || type == NOTE_CUT || type == NOTE_OVF ||
+	       type == NOTE_STOP || type == NOTE_MWAIT || type == NOTE_PWRE ||
+	       type == NOTE_EXSTOP || type == NOTE_PWRX;
 }
 
 /* The rate from the MTC at @note to the next one that follows a CYC; 0 if something intervenes. */
@@ -54,8 +61,7 @@ static double measure_rate(const struct pt_clock *clock, const struct pt_note *n
 	uint64_t cycles = 0, ratio = 0, time;
 	double rate;
 
-	while (++note < clock->end && note->type != NOTE_TSC && note->type != NOTE_PGD &&
-	       note->type != NOTE_CUT) {
+	while (++note < clock->end && !is_pause(note->type)) {
 		if (note->type == NOTE_CYC)
 			cycles += note->value;
 		if (note->type == NOTE_CBR && ratio && ratio != note->value)
@@ -64,7 +70,7 @@ static double measure_rate(const struct pt_clock *clock, const struct pt_note *n
 			ratio = note->value;
 		if (note->type != NOTE_MTC)
 			continue;
-		time = read_mtc(&crystal, clock->options->mtc_period, note);
+		time = read_mtc(&crystal, clock->options, note);
 		if (time < clock->now)
 			return 0;
 		if (note[-1].type != NOTE_CYC)
@@ -90,6 +96,13 @@ static void drop_anchor(struct pt_clock *clock)
 	clock->anchor_cycles = 0;
 }
 
+void pt_clock_restart(struct pt_clock *clock, bool stuck)
+{
+	clock->now = 0;
+	clock->tracing = false;
+	clock->ignores_tsc = clock->astray = stuck;
+}
+
 void pt_clock_start_epoch(struct pt_clock *clock)
 {
 	clock->epoch = clock->now;
@@ -103,7 +116,7 @@ static void infer_cycles(struct pt_clock *clock)
 	if (clock->counts_cycles)
 		return;
 	clock->cycles_fresh = true;
-	if (clock->tracing)
+	if (clock->tracing && clock->now > clock->epoch)
 		clock->cycles =
 			MAX(clock->cycles,
 			    (uint64_t)(elapsed * ((double)clock->ratio / RUN_NOMINAL_RATIO) +
@@ -133,26 +146,47 @@ static void read_cbr(struct pt_clock *clock, unsigned int ratio)
 		pt_clock_start_epoch(clock);
 }
 
+static void read_tsc(struct pt_clock *clock, const struct pt_note *note)
+{
+	clock->exact = note->value;
+	if (clock->ignores_tsc && !clock->now)
+		return;
+	clock->ignores_tsc = clock->astray = false;
+	clock->crystal.tsc = note->value;
+	advance(clock, note->value);
+}
+
 void pt_clock_read(struct pt_clock *clock, const struct pt_note *note, bool after_cyc)
 {
 	switch (note->type) {
 	case NOTE_TSC:
 	case NOTE_MTC:
-		if (note->type == NOTE_TSC)
-			clock->exact = clock->crystal.tsc = note->value;
-		else
-			clock->exact = read_mtc(&clock->crystal, clock->options->mtc_period, note);
-		advance(clock, clock->exact);
-		if (note->type == NOTE_MTC)
+		if (note->type == NOTE_TSC) {
+			read_tsc(clock, note);
+		} else {
+			clock->exact = read_mtc(&clock->crystal, clock->options, note);
+			advance(clock, clock->exact);
 			infer_cycles(clock);
+		}
 		if (after_cyc) {
 			drop_anchor(clock);
 			clock->rate = note->type == NOTE_MTC ? measure_rate(clock, note) : 0;
 		}
 		break;
+	case NOTE_OVF:
+		clock->insns_since = 0;
+		clock->tracing = false;
+		break;
+	case NOTE_PSB:
+	case NOTE_PSBEND:
+		clock->in_psb = note->type == NOTE_PSB;
+		break;
 	case NOTE_TMA:
-		infer_cycles(clock);
-		read_tma(&clock->crystal, clock->options->mtc_period, note);
+		if (clock->tracing && !clock->in_psb)
+			pt_clock_start_epoch(clock);
+		else
+			infer_cycles(clock);
+		read_tma(&clock->crystal, clock->options, note);
 		break;
 	case NOTE_CYC:
 		read_cyc(clock, note->value);

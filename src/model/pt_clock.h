@@ -22,11 +22,14 @@ struct pt_clock {
 	uint64_t now;	      /* the best estimate; never goes back */
 	uint64_t insns_since; /* walked since a packet last gave a time */
 	unsigned int ratio;
+	bool ignores_tsc; /* the defect after a leap: until an MTC gives it a time, a TSC does not
+			   */
+	bool astray;	  /* and that time is wrong */
 
 	uint64_t anchor, anchor_cycles; /* a known time, and the cycles since */
 	double rate;			/* TSC ticks a cycle as measured between two MTCs, or 0 */
 
-	bool tracing, counts_cycles;
+	bool tracing, in_psb, counts_cycles;
 	uint64_t cycles;	      /* spent while tracing */
 	bool cycles_fresh;	      /* they were brought up to date by the latest packets */
 	uint64_t epoch, epoch_cycles; /* without CYC packets: from when cycles are inferred */
@@ -34,6 +37,9 @@ struct pt_clock {
 
 /* Takes in one packet; @after_cyc says that a CYC came directly before it. */
 void pt_clock_read(struct pt_clock *clock, const struct pt_note *note, bool after_cyc);
+
+/* Decoding starts anew further on. With @stuck, the defect: see @ignores_tsc. */
+void pt_clock_restart(struct pt_clock *clock, bool stuck);
 
 /* Infers cycles from now on. The clock does this by itself where tracing begins. */
 void pt_clock_start_epoch(struct pt_clock *clock);

@@ -2,10 +2,20 @@
 /* From the stops of each buffer to the samples that --itrace selects. */
 #include "src/base/each.h"
 #include "src/model/pt_walk.h"
+#include "src/model/record.h"
 #include "src/model/stacks.h"
 
 /* Under sN a cbr sample is let through this many samples early, so that it precedes the first. */
 #define CBR_LEAD 4
+
+/* In the first word of a sample's raw data. */
+enum {
+	RAW_HAS_IP = 1,
+	RAW_IFLAG = 1,
+	RAW_VIA_BRANCH = 2,
+	RAW_EVENT_HAS_IP = 0x80,
+	RAW_EVENT_HAS_DATA = 1 << 16,
+};
 
 struct totals {
 	uint64_t insns, cycles;
@@ -14,6 +24,8 @@ struct totals {
 struct lane {
 	GArray *stops;
 	guint next;
+	uint64_t turn; /* without times, buffers come one by one, each at its thread's exit or at
+			  the end */
 	unsigned int ratio_shown;
 	uint64_t insns_shown;
 	struct totals ipc_shown[EVENT_CYCLES + 1]; /* by the kind of sample */
@@ -22,14 +34,16 @@ struct lane {
 struct thread {
 	struct stacks stacks;
 	const struct lane *lane;
+	unsigned int stretch;
 };
 
 struct sampler {
+	const struct pt_options *options;
 	const struct run *run;
 	const struct query *query;
 	struct quirks *quirks;
 	struct lane *lanes;
-	struct thread *threads;
+	struct thread *threads; /* the run's, and then each CPU's idle task */
 	bool timed;
 	uint64_t skipped;
 	GArray *events;
@@ -42,7 +56,8 @@ static void set_time(const struct sampler *sampler, const struct pt_stop *stop, 
 	bool late = stop->estimate > stop->latest;
 
 	event->known |= FIELD_TIME;
-	if (sampler->query->pinned & FIELD_TIME || (late && quirk_on(sampler->quirks, cause))) {
+	if (sampler->query->pinned & FIELD_TIME || stop->astray ||
+	    (late && quirk_on(sampler->quirks, cause))) {
 		event->time = tsc_to_ns(stop->estimate);
 	} else {
 		event->time = tsc_to_ns(stop->earliest);
@@ -50,27 +65,50 @@ static void set_time(const struct sampler *sampler, const struct pt_stop *stop, 
 	}
 }
 
+static struct thread *thread_of(const struct sampler *sampler, const struct lane *lane,
+				const struct pt_stop *stop)
+{
+	if (stop->tid == RUN_IDLE)
+		return &sampler->threads[sampler->run->layout.threads + (lane - sampler->lanes)];
+	return &sampler->threads[stop->tid - RUN_PID];
+}
+
 static struct event sample_at(const struct sampler *sampler, const struct lane *lane,
 			      const struct pt_stop *stop, enum event_kind kind)
 {
 	struct step origin = { .tid = stop->tid, .cpu = (unsigned int)(lane - sampler->lanes) };
 	struct event event = step_event(&origin, &sampler->run->layout, kind);
+	bool of_flow =
+		kind == EVENT_INSTRUCTION || kind == EVENT_BRANCH || kind == EVENT_TRANSACTION;
 
 	event.ip = stop->ip;
 	event.period = 1;
-	if (kind == EVENT_CBR ? sampler->query->pinned & FIELD_IP : kind != EVENT_SLEEP)
+	if (kind == EVENT_CBR ?
+		    sampler->query->pinned & FIELD_IP :
+		    stop->placed || stop->what & (STOP_INSTRUCTION | STOP_BRANCH | STOP_ERROR))
 		event.known |= FIELD_IP;
-	if (kind == EVENT_INSTRUCTION || kind == EVENT_BRANCH) {
+	if (of_flow) {
 		event.known |= FIELDS_FLOW | FIELD_PERIOD;
 		event.addr = stop->addr;
 		event.flags = stop->flags;
 	}
 	if (sampler->timed)
 		set_time(sampler, stop, &event);
+	if (kind == EVENT_ERROR)
+		return event;
 	space_symbolize(sampler->run->space, &event);
-	if (kind != EVENT_CBR && kind != EVENT_PSB)
+	if (kind != EVENT_BRANCH && kind != EVENT_SAMPLE && event.known & FIELD_IP)
+		stacks_attach(&thread_of(sampler, lane, stop)->stacks, &sampler->query->itrace,
+			      &event);
+	if (of_flow && stop->ip != stop->addr)
 		space_add_code(sampler->run->space, &event, stop->size);
 	return event;
+}
+
+static void show(struct sampler *sampler, const struct pt_stop *stop, const struct event *event)
+{
+	if (slice_holds(&sampler->query->slice, tsc_to_ns(stop->estimate)))
+		events_add(sampler->events, event);
 }
 
 static bool skips(struct sampler *sampler)
@@ -89,21 +127,41 @@ static void show_with_ipc(struct sampler *sampler, struct lane *lane, const stru
 		*shown = (struct totals){ stop->insns, stop->cycles };
 	}
 	event->known |= sampler->query->pinned & FIELDS_IPC;
-	events_add(sampler->events, event);
+	show(sampler, stop, event);
 }
 
-static void sample_sleep(struct sampler *sampler, struct lane *lane, const struct pt_stop *stop)
+/* The sample of a packet named @name, if @stop has @what. */
+static void sample_packet(struct sampler *sampler, struct lane *lane, const struct pt_stop *stop,
+			  unsigned int what, const char *name, uint64_t header, uint64_t payload)
 {
-	static const char *const names[] = {
-		[NOTE_PWRE] = "pwre", [NOTE_EXSTOP] = "exstop", [NOTE_PWRX] = "pwrx"
-	};
-	struct event event = sample_at(sampler, lane, stop, EVENT_SLEEP);
+	bool sleep = what & (STOP_MWAIT | STOP_PWRE | STOP_EXSTOP | STOP_PWRX);
+	struct event event;
 
-	event.text = g_intern_string(names[stop->note->type]);
-	event.known |= FIELD_PAYLOAD;
-	if (stop->note->type != NOTE_PWRE || !quirk_on(sampler->quirks, QUIRK_PT_SLEEP_STATE_LOST))
-		event.payload = stop->note->value;
-	events_add(sampler->events, &event);
+	if (!(stop->what & what) || skips(sampler))
+		return;
+	event = sample_at(sampler, lane, stop, sleep ? EVENT_SLEEP : EVENT_NOTICE);
+	event.text = g_intern_string(name);
+	event.known |= FIELD_HEADER | FIELD_PAYLOAD;
+	event.header = header;
+	event.payload = payload;
+	if (what == STOP_IFLAG && !sampler->query->itrace.quick) {
+		event.known |= FIELDS_FLOW;
+		event.addr = payload;
+		event.flags = stop->flags;
+	}
+	show(sampler, stop, &event);
+}
+
+static void sample_events(struct sampler *sampler, struct lane *lane, const struct pt_stop *stop)
+{
+	bool via_branch = stop->what & STOP_BRANCH;
+
+	sample_packet(sampler, lane, stop, STOP_EVENT, "evt",
+		      stop->payload | RAW_EVENT_HAS_IP | (stop->evd ? RAW_EVENT_HAS_DATA : 0),
+		      stop->evd ? stop->evd->value : 0);
+	sample_packet(sampler, lane, stop, STOP_IFLAG, "iflag",
+		      (stop->iflag ? RAW_IFLAG : 0) | (via_branch ? RAW_VIA_BRANCH : 0),
+		      via_branch ? stop->addr : 0);
 }
 
 static void sample_power(struct sampler *sampler, struct lane *lane, const struct pt_stop *stop)
@@ -112,9 +170,10 @@ static void sample_power(struct sampler *sampler, struct lane *lane, const struc
 
 	if (stop->what & STOP_PSB && !skips(sampler)) {
 		event = sample_at(sampler, lane, stop, EVENT_PSB);
-		event.known |= FIELD_POSITION;
+		/* perf counts the bytes that it has read, and a window leaves some out. */
+		event.known |= sampler->options->window ? 0 : FIELD_POSITION;
 		event.position = stop->position;
-		events_add(sampler->events, &event);
+		show(sampler, stop, &event);
 	}
 	if (stop->ratio != lane->ratio_shown &&
 	    sampler->skipped + CBR_LEAD >= sampler->query->itrace.skip) {
@@ -123,10 +182,12 @@ static void sample_power(struct sampler *sampler, struct lane *lane, const struc
 		event.ratio = lane->ratio_shown = stop->ratio;
 		event.mhz = event.ratio * RUN_BUS_MHZ;
 		event.percent = (100 * event.ratio + RUN_NOMINAL_RATIO / 2) / RUN_NOMINAL_RATIO;
-		events_add(sampler->events, &event);
+		show(sampler, stop, &event);
 	}
-	if (stop->what & STOP_SLEEP && !skips(sampler))
-		sample_sleep(sampler, lane, stop);
+	sample_packet(sampler, lane, stop, STOP_MWAIT, "mwait", 0, stop->mwait);
+	sample_packet(sampler, lane, stop, STOP_PWRE, "pwre", 0, stop->pwre);
+	sample_packet(sampler, lane, stop, STOP_EXSTOP, "exstop", stop->placed ? RAW_HAS_IP : 0, 0);
+	sample_packet(sampler, lane, stop, STOP_PWRX, "pwrx", 0, stop->payload);
 }
 
 /* Stands for the cycles since the last one, so there is none until the trace has told of more. */
@@ -144,29 +205,81 @@ static void sample_instruction(struct sampler *sampler, struct lane *lane,
 			       const struct pt_stop *stop)
 {
 	struct event event = sample_at(sampler, lane, stop, EVENT_INSTRUCTION);
+	bool no_tnt = sampler->options->branches == PT_BRANCHES_NO_TNT;
 
-	if (sampler->query->itrace.quick)
+	if (sampler->query->itrace.quick || no_tnt)
 		event.known &= ~(uint32_t)FIELD_FLAGS;
-	else
+	if (!sampler->query->itrace.quick &&
+	    (!no_tnt || quirk_on(sampler->quirks, QUIRK_PT_NO_TNT_PERIOD_ZERO)))
 		event.period = stop->insns - lane->insns_shown;
 	lane->insns_shown = stop->insns;
-	stacks_attach(&sampler->threads[stop->tid - RUN_PID].stacks, &sampler->query->itrace,
-		      &event);
 	show_with_ipc(sampler, lane, stop, &event);
 }
 
 static void sample_branch(struct sampler *sampler, struct lane *lane, const struct pt_stop *stop)
 {
 	struct event event = sample_at(sampler, lane, stop, EVENT_BRANCH);
-	struct thread *thread = &sampler->threads[stop->tid - RUN_PID];
+	struct thread *thread = thread_of(sampler, lane, stop);
 
-	if (query_needs_stacks(sampler->query) && thread->lane && thread->lane != lane &&
-	    quirk_on(sampler->quirks, QUIRK_PT_STACK_LOST_ON_MIGRATION))
-		stacks_clear(&thread->stacks);
-	thread->lane = lane;
+	if (query_needs_stacks(sampler->query)) {
+		if (thread->lane == lane ?
+			    thread->stretch != stop->stretch :
+			    thread->lane &&
+				    quirk_on(sampler->quirks, QUIRK_PT_STACK_LOST_ON_MIGRATION))
+			stacks_clear(&thread->stacks);
+		thread->lane = lane;
+		thread->stretch = stop->stretch;
+	}
 	stacks_follow(&thread->stacks, &event, stop->size);
 	if (itrace_keeps_branch(&sampler->query->itrace, stop->flags) && !skips(sampler))
 		show_with_ipc(sampler, lane, stop, &event);
+}
+
+/* No time range hides an error. */
+static void sample_error(struct sampler *sampler, struct lane *lane, const struct pt_stop *stop)
+{
+	struct event event = sample_at(sampler, lane, stop, EVENT_ERROR);
+	bool overflow = stop->payload == PT_ERROR_OVERFLOW;
+
+	event.text = g_intern_string(overflow ? "Overflow packet" : "Failed to get instruction");
+	event.known |= FIELD_PAYLOAD;
+	event.payload = stop->payload;
+	if (!(overflow && sampler->query->itrace.hides_overflows))
+		events_add(sampler->events, &event);
+}
+
+static void sample_other(struct sampler *sampler, struct lane *lane, const struct pt_stop *stop)
+{
+	struct event event = sample_at(sampler, lane, stop, EVENT_SAMPLE);
+
+	event.text = counter_name(COUNTER_FAULT);
+	stacks_attach_late(&thread_of(sampler, lane, stop)->stacks, &sampler->query->itrace,
+			   sampler->quirks, &event);
+	show(sampler, stop, &event);
+}
+
+static void sample_stop(struct sampler *sampler, struct lane *lane, const struct pt_stop *stop)
+{
+	const struct itrace *itrace = &sampler->query->itrace;
+
+	if (itrace_has_any(itrace, "I"))
+		sample_events(sampler, lane, stop);
+	if (itrace->power)
+		sample_power(sampler, lane, stop);
+	if (stop->what & STOP_INSTRUCTION && itrace->instructions && !skips(sampler))
+		sample_instruction(sampler, lane, stop);
+	if (stop->what & STOP_INSTRUCTION && itrace->cycles)
+		sample_cycles(sampler, lane, stop);
+	if (stop->what & STOP_TRANSACTION && itrace_has_any(itrace, "x") && !skips(sampler)) {
+		struct event event = sample_at(sampler, lane, stop, EVENT_TRANSACTION);
+
+		show(sampler, stop, &event);
+	}
+	if (itrace_has_any(itrace, "w"))
+		sample_packet(sampler, lane, stop, STOP_PTWRITE, "ptwrite",
+			      stop->placed ? RAW_HAS_IP : 0, stop->payload);
+	if (stop->what & STOP_BRANCH)
+		sample_branch(sampler, lane, stop);
 }
 
 static const struct pt_stop *head(const struct lane *lane)
@@ -177,14 +290,18 @@ static const struct pt_stop *head(const struct lane *lane)
 		       NULL;
 }
 
-/* Stays with @lane unless another is strictly earlier. Without times, buffers come one by one. */
+static uint64_t rank(const struct sampler *sampler, const struct lane *lane)
+{
+	return sampler->timed ? head(lane)->estimate : lane->turn;
+}
+
+/* Stays with @lane unless another comes strictly before it. */
 static struct lane *next_lane(const struct sampler *sampler, struct lane *lane)
 {
 	for (unsigned int i = 0; i < layout_buffers(&sampler->run->layout); i++) {
 		struct lane *other = &sampler->lanes[i];
 
-		if (head(other) && (!head(lane) || (sampler->timed &&
-						    head(other)->estimate < head(lane)->estimate)))
+		if (head(other) && (!head(lane) || rank(sampler, other) < rank(sampler, lane)))
 			lane = other;
 	}
 	return head(lane) ? lane : NULL;
@@ -195,15 +312,12 @@ static void merge(struct sampler *sampler)
 	for (struct lane *lane = sampler->lanes; (lane = next_lane(sampler, lane)); lane->next++) {
 		const struct pt_stop *stop = head(lane);
 
-		if (sampler->query->itrace.power)
-			sample_power(sampler, lane, stop);
-		if (stop->what & STOP_INSTRUCTION && sampler->query->itrace.instructions &&
-		    !skips(sampler))
-			sample_instruction(sampler, lane, stop);
-		if (stop->what & STOP_INSTRUCTION && sampler->query->itrace.cycles)
-			sample_cycles(sampler, lane, stop);
-		if (stop->what & STOP_BRANCH)
-			sample_branch(sampler, lane, stop);
+		if (stop->what & STOP_ERROR)
+			sample_error(sampler, lane, stop);
+		else if (stop->what & STOP_SAMPLE)
+			sample_other(sampler, lane, stop);
+		else
+			sample_stop(sampler, lane, stop);
 	}
 }
 
@@ -212,21 +326,34 @@ void pt_expect(const struct pt_trace *trace, const struct query *query, struct q
 {
 	const struct layout *layout = &trace->run->layout;
 	g_autofree struct lane *lanes = g_new0(struct lane, layout_buffers(layout));
-	g_autofree struct thread *threads = g_new0(struct thread, layout->threads);
-	struct sampler sampler = { trace->run, query,	quirks,
-				   lanes,      threads, layout->timed && !query->itrace.timeless,
-				   0,	       events };
+	g_autofree struct thread *threads = g_new0(struct thread, layout->threads + layout->cpus);
+	struct sampler sampler = { &trace->options,
+				   trace->run,
+				   query,
+				   quirks,
+				   lanes,
+				   threads,
+				   layout->timed && !query->itrace.timeless,
+				   0,
+				   events };
+	uint64_t turn = 0;
 
 	if (!layout->per_cpu && trace->options.switches != PT_SWITCHES_AUTO &&
 	    quirk_on(quirks, QUIRK_PT_SWITCH_NEEDS_CPU)) {
 		events_end_badly(events, "exit 234", "");
 		return;
 	}
-	for (unsigned int i = 0; i < layout_buffers(layout); i++)
-		lanes[i].stops = pt_walk(trace, i, query, quirks);
+	for (unsigned int i = 0; i < layout_buffers(layout); i++) {
+		lanes[i] = (struct lane){ pt_walk(trace, i, query, quirks), .turn = i };
+		if (query->cpus && !(query->cpus >> i & 1))
+			g_array_set_size(lanes[i].stops, 0);
+	}
+	array_for_each(const struct step, step, trace->run->steps)
+		if (trace->options.exits)
+			lanes[step->buffer].turn = layout->timed ? step->tsc : ++turn;
 	merge(&sampler);
 	for (unsigned int i = 0; i < layout_buffers(layout); i++)
 		g_array_unref(lanes[i].stops);
-	for (unsigned int i = 0; i < layout->threads; i++)
+	for (unsigned int i = 0; i < layout->threads + layout->cpus; i++)
 		stacks_clear(&threads[i].stacks);
 }

@@ -12,6 +12,7 @@ struct query {
 	uint32_t pinned; /* fields that must be perf's own choice, not merely what the trace allows
 			  */
 	bool nesting;	 /* whether depths and labels are looked at */
+	uint64_t cpus;	 /* --cpu, as a mask; 0: all */
 };
 
 static inline bool query_needs_stacks(const struct query *query)

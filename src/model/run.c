@@ -31,27 +31,52 @@ bool insn_taken(const struct insn *insn)
 {
 	if (insn->kind == INSN_CONDITIONAL)
 		return insn->next != insn->ip + insn->size;
-	return insn->kind != INSN_PLAIN && insn->kind != INSN_BARRIER;
+	return insn_flags(insn);
 }
 
 bool insn_needs_trace(const struct insn *insn)
 {
-	return insn->kind != INSN_PLAIN && insn->kind != INSN_JUMP && insn->kind != INSN_CALL;
+	bool direct = insn->kind == INSN_JUMP || insn->kind == INSN_JUMP_OVER_MARK ||
+		      insn->kind == INSN_CALL;
+
+	return insn->ends_trace || insn->kind == INSN_BARRIER || (insn_flags(insn) && !direct);
+}
+
+bool insn_enters_kernel(const struct insn *insn)
+{
+	return insn->kind == INSN_SYSCALL || insn->kind == INSN_TRAP;
+}
+
+uint64_t insn_target(const struct insn *insn)
+{
+	return insn_taken(insn) && !(insn->ends_trace && insn_enters_kernel(insn)) ? insn->next : 0;
 }
 
 uint64_t insn_flags(const struct insn *insn)
 {
-	static const uint64_t flags[] = {
+	static const uint64_t flags[INSN_KINDS] = {
 		[INSN_CONDITIONAL] = FLAG_BRANCH | FLAG_CONDITIONAL,
 		[INSN_JUMP] = FLAG_BRANCH,
 		[INSN_JUMP_INDIRECT] = FLAG_BRANCH,
+		[INSN_JUMP_OVER_MARK] = FLAG_BRANCH,
 		[INSN_CALL] = FLAG_BRANCH | FLAG_CALL,
 		[INSN_CALL_INDIRECT] = FLAG_BRANCH | FLAG_CALL,
 		[INSN_RETURN] = FLAG_BRANCH | FLAG_RETURN,
-		[INSN_SYSCALL] = FLAG_BRANCH | FLAG_CALL | FLAG_SYSCALL | FLAG_TRACE_END,
+		[INSN_SYSCALL] = FLAG_BRANCH | FLAG_CALL | FLAG_SYSCALL,
+		[INSN_SYSRET] = FLAG_BRANCH | FLAG_RETURN | FLAG_SYSCALL,
+		[INSN_TRAP] = FLAG_BRANCH | FLAG_CALL | FLAG_INTERRUPT,
+		[INSN_IRET] = FLAG_BRANCH | FLAG_RETURN | FLAG_INTERRUPT,
 	};
 
-	return flags[insn->kind];
+	return flags[insn->kind] | (insn->ends_trace ? FLAG_TRACE_END : 0);
+}
+
+uint64_t diversion_flags(const struct step *step)
+{
+	if (step->kind == STEP_ABORT)
+		return FLAG_BRANCH | FLAG_ABORT;
+	return FLAG_BRANCH | FLAG_ASYNC |
+	       (step->insn.next ? FLAG_CALL | FLAG_INTERRUPT : FLAG_TRACE_END);
 }
 
 struct event step_event(const struct step *step, const struct layout *layout, enum event_kind kind)
@@ -59,7 +84,7 @@ struct event step_event(const struct step *step, const struct layout *layout, en
 	return (struct event){
 		.kind = kind,
 		.known = FIELDS_TASK | (layout->per_cpu ? FIELD_CPU : 0),
-		.pid = RUN_PID,
+		.pid = step->tid == RUN_IDLE ? RUN_IDLE : RUN_PID,
 		.tid = step->tid,
 		.cpu = step->cpu,
 	};
@@ -75,27 +100,47 @@ static void add_flow(GArray *events, enum event_kind kind, uint64_t ip, uint64_t
 					    .flags = flags });
 }
 
-void run_flow(const struct run *run, unsigned int buffer, GArray *events)
+/* Decoders do not agree on whether the branch before a gap went anywhere. */
+static void add_gap(GArray *events)
 {
-	array_for_each(const struct step, step, run->steps) {
-		const struct insn *insn = &step->insn;
+	if (g_array_index(events, struct event, events->len - 1).kind == EVENT_BRANCH)
+		g_array_set_size(events, events->len - 1);
+	events_add_text(events, EVENT_ERROR, FLOW_OVERFLOW);
+}
 
-		if (step->buffer != buffer)
-			continue;
-		if (step->kind == STEP_RESUME)
-			add_flow(events, EVENT_BRANCH, 0, insn->ip, FLAG_BRANCH | FLAG_TRACE_BEGIN);
-		if (step->kind == STEP_INTERRUPT)
-			add_flow(events, EVENT_BRANCH, insn->ip, 0,
-				 FLAG_BRANCH | FLAG_ASYNC | FLAG_TRACE_END);
+static void add_step(GArray *events, const struct step *step)
+{
+	const struct insn *insn = &step->insn;
+
+	switch (step->kind) {
+	case STEP_RESUME:
+		add_flow(events, EVENT_BRANCH, 0, insn->ip, FLAG_BRANCH | FLAG_TRACE_BEGIN);
+		break;
+	case STEP_INSN:
+		add_flow(events, EVENT_INSTRUCTION, insn->ip, 0, 0);
+		if (insn_target(insn))
+			add_flow(events, EVENT_BRANCH, insn->ip, insn->next, insn_flags(insn));
+		break;
+	case STEP_INTERRUPT:
+	case STEP_FAULT:
+	case STEP_ABORT:
+		add_flow(events, EVENT_BRANCH, insn->ip, insn->next, diversion_flags(step));
 		/* Only CoreSight tells a fault from an interrupt, so its flags are left open. */
 		if (step->kind == STEP_FAULT)
-			events_add(events,
-				   &(struct event){ EVENT_BRANCH, FIELD_IP | FIELD_ADDR,
-						    .ip = insn->ip, .flags = FLAG_TRACE_END });
-		if (step->kind != STEP_INSN)
-			continue;
-		add_flow(events, EVENT_INSTRUCTION, insn->ip, 0, 0);
-		if (insn_taken(insn) && insn->kind != INSN_SYSCALL)
-			add_flow(events, EVENT_BRANCH, insn->ip, insn->next, insn_flags(insn));
+			g_array_index(events, struct event, events->len - 1).known &=
+				~(uint32_t)FIELD_FLAGS;
+		break;
+	case STEP_GAP:
+		add_gap(events);
+		break;
+	default:
+		break;
 	}
+}
+
+void run_flow(const struct run *run, unsigned int buffer, GArray *events)
+{
+	array_for_each(const struct step, step, run->steps)
+		if (step->buffer == buffer)
+			add_step(events, step);
 }

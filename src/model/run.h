@@ -16,6 +16,20 @@ enum insn_kind {
 	INSN_CALL_INDIRECT,
 	INSN_RETURN,
 	INSN_SYSCALL,
+
+	/* Only x86 has the rest. */
+	INSN_TRAP, /* INT n */
+	INSN_SYSRET,
+	INSN_IRET,
+	INSN_JUMP_OVER_MARK, /* announces that the next 64 conditional branches spell a PTWRITE */
+	INSN_PTWRITE,
+	INSN_XBEGIN,
+	INSN_XEND,
+	INSN_XABORT, /* never retires: it gives a STEP_ABORT */
+	INSN_CLI,
+	INSN_STI,
+	INSN_MWAIT,
+	INSN_KINDS
 };
 
 #define ARM64_INSN_BYTES 4
@@ -25,15 +39,20 @@ struct insn {
 	uint64_t next; /* where its thread goes on; 0 if the thread ends here */
 	enum insn_kind kind;
 	uint8_t size;
+	bool ends_trace; /* it enters a kernel that is not traced, or leaves an address filter */
 };
 
 enum step_kind {
-	STEP_SWITCH_IN,
-	STEP_RESUME,	/* the kernel returns to @insn.ip */
-	STEP_INSN,	/* @insn retires; a system call enters the kernel */
-	STEP_INTERRUPT, /* the kernel is entered before @insn.ip */
+	STEP_START,	/* the tracing of a whole CPU is turned on */
+	STEP_SWITCH_IN, /* otherwise, this turns it on */
+	STEP_RESUME,	/* the trace goes on at @insn.ip */
+	STEP_INSN,	/* @insn retires */
+	STEP_INTERRUPT, /* the kernel is entered before @insn.ip, at @insn.next; 0 ends the trace */
 	STEP_FAULT,	/* the same, because that instruction faults */
-	STEP_GAP,	/* the trace unit overflows, and loses all that it has not yet told */
+	STEP_ABORT,	/* a transaction is rolled back before @insn.ip, and goes to @insn.next */
+	STEP_SAMPLE,	/* with tracing paused, another event takes a sample of @insn.ip */
+	STEP_GAP,	/* an overflow ends; with @insn.ends_trace, where nothing is traced */
+	STEP_STOP,	/* a stop filter turns tracing off until the next switch in */
 	STEP_RATIO,	/* the CPU announces @ratio, which may be the one that it had */
 	STEP_SWITCH_OUT,
 };
@@ -42,6 +61,8 @@ struct step {
 	enum step_kind kind;
 	unsigned int buffer; /* which trace buffer sees it */
 	unsigned int cpu, tid;
+	unsigned int peer;    /* of a switch: the thread on its other side */
+	bool in_transaction;  /* before the step */
 	unsigned int ratio;   /* of the core's clock to the bus's, from this step on */
 	uint64_t tsc, cycles; /* the two clocks of that CPU */
 	struct insn insn;
@@ -55,13 +76,19 @@ enum {
 	RUN_TIME_MULT = 894784853,
 	RUN_TIME_ZERO = 1000,
 	RUN_PID = 4100, /* thread n has the id RUN_PID + n */
+	RUN_IDLE = 0,	/* the process and thread id of each CPU's idle task */
 };
+
+#define KERNEL_START (1ULL << 63)
 
 /* How a run is divided among trace buffers. */
 struct layout {
 	unsigned int cpus, threads;
 	bool per_cpu; /* a buffer for each CPU; otherwise one for each thread */
 	bool timed;
+	bool kernel;	 /* it is traced too */
+	bool whole_cpus; /* so are the scheduler and the idle task */
+	bool sampled;	 /* there is another event, which takes a sample at each interrupt */
 };
 
 struct run {
@@ -77,6 +104,9 @@ enum event_field layout_buffer_field(const struct layout *layout);
 
 uint64_t tsc_to_ns(uint64_t tsc);
 
+/* The text of the error event by which a flow tells of an overflow. */
+#define FLOW_OVERFLOW "overflow"
+
 /* When the last thread left its CPU for good. */
 uint64_t run_last_tsc(const struct run *run);
 
@@ -86,14 +116,24 @@ bool insn_taken(const struct insn *insn);
 /* Whether the code alone does not tell where the instruction leads. */
 bool insn_needs_trace(const struct insn *insn);
 
-/* The FLAG_* bits of a branch instruction, taken or not, when the kernel is not traced. */
+/* Whether it is a system call or a software interrupt. */
+bool insn_enters_kernel(const struct insn *insn);
+
+/* Where a trace says that a branch went: nowhere if it was not taken, or to an untraced kernel. */
+uint64_t insn_target(const struct insn *insn);
+
+/* The FLAG_* bits of a branch instruction, taken or not; 0 for any other. */
 uint64_t insn_flags(const struct insn *insn);
+
+/* The same for a step that diverts the flow between two instructions. */
+uint64_t diversion_flags(const struct step *step);
 
 /* An event of @kind with the task of @step, and its CPU if the buffers can tell that. */
 struct event step_event(const struct step *step, const struct layout *layout, enum event_kind kind);
 
 /*
  * What any decoder must find in buffer @buffer, whatever perf's options are: each instruction's
- * address, each branch between two of them, each interrupt, and each place where tracing begins.
+ * address, each branch between two of them, each interrupt, each place where tracing begins, and
+ * an error event for each overflow.
  */
 void run_flow(const struct run *run, unsigned int buffer, GArray *events);

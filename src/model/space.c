@@ -5,7 +5,7 @@
 
 struct space *space_new(void)
 {
-	struct space *space = g_new(struct space, 1);
+	struct space *space = g_new0(struct space, 1);
 
 	space->images = g_ptr_array_new_with_free_func((GDestroyNotify)image_free);
 	space->mappings = g_array_new(FALSE, FALSE, sizeof(struct mapping));
@@ -56,6 +56,17 @@ const struct mapping *space_mapping_at(const struct space *space, uint64_t addre
 	return NULL;
 }
 
+struct range space_function(const struct space *space, const char *name)
+{
+	array_for_each(const struct mapping, mapping, space->mappings) {
+		const struct symbol *symbol = image_symbol_named(mapping->image, name);
+
+		if (symbol)
+			return (struct range){ mapping->bias + symbol->address, symbol->size };
+	}
+	return (struct range){ 0 };
+}
+
 const uint8_t *mapping_bytes(const struct mapping *mapping, size_t *size)
 {
 	const uint8_t *file = g_bytes_get_data(mapping->image->bytes, size);
@@ -71,7 +82,7 @@ static bool find_function(const struct space *space, uint64_t address, const cha
 	const struct symbol *symbol =
 		mapping ? image_symbol_at(mapping->image, address - mapping->bias) : NULL;
 
-	if (!symbol)
+	if (!symbol || range_holds(space->unreported, address))
 		return false;
 	*name = symbol->name;
 	*offset = address - mapping->bias - symbol->address;

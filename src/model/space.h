@@ -8,16 +8,27 @@
 
 #define PAGE_BYTES 4096
 
+struct range {
+	uint64_t start, size;
+};
+
+static inline bool range_holds(struct range range, uint64_t address)
+{
+	return address - range.start < range.size;
+}
+
 struct mapping {
 	uint64_t start, size;
 	uint64_t offset; /* of @start in the image's file */
 	uint64_t bias;	 /* added to the image's own addresses */
 	const struct image *image;
+	bool by_exec; /* it comes about only in the course of the run */
 };
 
 struct space {
 	GPtrArray *images; /* the program comes first */
 	GArray *mappings;
+	struct range unreported; /* code of which a recording knows nothing, as from a JIT */
 };
 
 struct space *space_new(void);
@@ -34,6 +45,9 @@ const struct image *space_program(const struct space *space);
 
 /* NULL if no code is mapped there. */
 const struct mapping *space_mapping_at(const struct space *space, uint64_t address);
+
+/* Where the function of that name is mapped; a size of 0 if nowhere. */
+struct range space_function(const struct space *space, const char *name);
 
 /* The bytes of a mapping that its file holds; the rest of its last page is not in the file. */
 const uint8_t *mapping_bytes(const struct mapping *mapping, size_t *size);

@@ -4,8 +4,10 @@
 #include <inttypes.h>
 #include <linux/perf_event.h>
 
+#include "src/model/run.h"
+
 struct hop {
-	uint64_t from, to;
+	uint64_t from, to, flags;
 };
 
 void stacks_follow(struct stacks *stacks, struct event *branch, unsigned int size)
@@ -13,41 +15,103 @@ void stacks_follow(struct stacks *stacks, struct event *branch, unsigned int siz
 	nesting_follow(&stacks->calls, branch, size);
 	if (!stacks->branches)
 		stacks->branches = g_array_new(FALSE, FALSE, sizeof(struct hop));
-	g_array_append_vals(stacks->branches, &(struct hop){ branch->ip, branch->addr }, 1);
+	g_array_append_vals(stacks->branches,
+			    &(struct hop){ branch->ip, branch->addr,
+					   branch->flags & (FLAG_ABORT | FLAG_IN_TRANSACTION) },
+			    1);
 }
 
-/* The context is no frame, and does not count towards @size. */
-static const char *call_chain(const GArray *returns, uint64_t ip, unsigned int size)
+static uint64_t return_address(const GArray *calls, guint index)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
-
-	g_string_printf(text, "%" PRIx64 ",%" PRIx64, (uint64_t)PERF_CONTEXT_USER, ip);
-	for (guint i = 1; returns && i <= returns->len && i < size; i++)
-		g_string_append_printf(text, ",%" PRIx64,
-				       g_array_index(returns, uint64_t, returns->len - i));
-	return g_intern_string(text->str);
+	return g_array_index(calls, struct open_call, index).return_address;
 }
 
-static const char *branch_stack(const GArray *hops, unsigned int size)
+/*
+ * @ip and then the first @depth of @calls, the latest first. A marker stands before each stretch of
+ * user or kernel addresses, and all but the first count towards @size.
+ */
+static const char *call_chain(uint64_t ip, const GArray *calls, guint depth, unsigned int size)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
+	uint64_t context = 0;
 
-	for (guint i = 1; hops && i <= hops->len && i <= size; i++) {
-		const struct hop *hop = &g_array_index(hops, struct hop, hops->len - i);
+	for (unsigned int room = size + 1;; ip = return_address(calls, --depth)) {
+		uint64_t here = ip >= KERNEL_START ? PERF_CONTEXT_KERNEL : PERF_CONTEXT_USER;
+		unsigned int needed = here == context ? 1 : 2;
 
-		g_string_append_printf(text, "%s%" PRIx64 ">%" PRIx64, i > 1 ? "," : "", hop->from,
-				       hop->to);
+		if (needed > room)
+			break;
+		room -= needed;
+		if (here != context)
+			g_string_append_printf(text, ",%" PRIx64, context = here);
+		g_string_append_printf(text, ",%" PRIx64, ip);
+		if (!depth)
+			break;
 	}
-	return text->len ? g_intern_string(text->str) : NULL;
+	return g_intern_string(text->str + 1);
+}
+
+/* The first @count of @hops, the latest first. */
+static const char *branch_stack(const GArray *hops, guint count, unsigned int size)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (; count && size; size--) {
+		const struct hop *hop = &g_array_index(hops, struct hop, --count);
+
+		g_string_append_printf(text, ",%" PRIx64 ">%" PRIx64 "%s%s", hop->from, hop->to,
+				       hop->flags & FLAG_IN_TRANSACTION ? "x" : "",
+				       hop->flags & FLAG_ABORT ? "a" : "");
+	}
+	return text->len ? g_intern_string(text->str + 1) : NULL;
+}
+
+static guint length(const GArray *array)
+{
+	return array ? array->len : 0;
 }
 
 void stacks_attach(const struct stacks *stacks, const struct itrace *itrace, struct event *sample)
 {
+	const GArray *calls = stacks->calls.calls;
+
 	sample->known |= FIELD_CHAIN | FIELD_BRANCHES;
-	if (itrace->chain_size)
-		sample->chain =
-			call_chain(stacks->calls.return_addresses, sample->ip, itrace->chain_size);
-	sample->branches = branch_stack(stacks->branches, itrace->branch_stack_size);
+	if (itrace_has_any(itrace, "g"))
+		sample->chain = call_chain(sample->ip, calls, length(calls), itrace->chain_size);
+	if (itrace_has_any(itrace, "l"))
+		sample->branches = branch_stack(stacks->branches, length(stacks->branches),
+						itrace->branch_stack_size);
+}
+
+static bool leads_to_user(const GArray *hops, guint index)
+{
+	uint64_t target = g_array_index(hops, struct hop, index).to;
+
+	return target && target < KERNEL_START;
+}
+
+void stacks_attach_late(const struct stacks *stacks, const struct itrace *itrace,
+			struct quirks *quirks, struct event *sample)
+{
+	const GArray *calls = stacks->calls.calls;
+	guint depth = length(calls), count = length(stacks->branches);
+	uint64_t ip = sample->ip;
+	bool kernel_traced;
+
+	while (count && !leads_to_user(stacks->branches, count - 1))
+		count--;
+	while (depth && return_address(calls, depth - 1) >= KERNEL_START)
+		depth--;
+	kernel_traced = depth < length(calls);
+	sample->known |= FIELD_CHAIN | FIELD_BRANCHES;
+	if (itrace_has_any(itrace, "L"))
+		sample->branches = branch_stack(stacks->branches, count, itrace->branch_stack_size);
+	if (!itrace_has_any(itrace, "G"))
+		return;
+	/* A traced interrupt is an open call that returns to the sample's address. */
+	if (depth && (kernel_traced || quirk_on(quirks, QUIRK_PT_ADDED_CHAIN_LACKS_IP)))
+		ip = return_address(calls, --depth);
+	sample->chain = call_chain(ip, calls, depth, itrace->chain_size);
 }
 
 void stacks_forget_branches(struct stacks *stacks)

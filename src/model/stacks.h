@@ -3,6 +3,7 @@
 
 #include "src/model/itrace.h"
 #include "src/model/nesting.h"
+#include "src/model/quirk.h"
 
 /* One thread's open calls and latest branches, which --itrace=g and l put on its samples. */
 struct stacks {
@@ -13,8 +14,15 @@ struct stacks {
 /* As nesting_follow(), and takes @branch for the latest one. */
 void stacks_follow(struct stacks *stacks, struct event *branch, unsigned int size);
 
-/* Gives @sample the call chain and the branch stack that @itrace asks for. */
+/* Gives @sample, which perf makes up, the call chain and the branch stack that g and l ask for. */
 void stacks_attach(const struct stacks *stacks, const struct itrace *itrace, struct event *sample);
+
+/*
+ * The same for G and L, and another event's @sample of user code. They leave out the interrupt that
+ * took it.
+ */
+void stacks_attach_late(const struct stacks *stacks, const struct itrace *itrace,
+			struct quirks *quirks, struct event *sample);
 
 void stacks_forget_branches(struct stacks *stacks);
 

@@ -3,8 +3,13 @@
 
 #include <capstone/capstone.h>
 #include <inttypes.h>
+#include <string.h>
 
+#include "src/base/each.h"
 #include "src/base/error.h"
+
+/* A short jump over these 16 bytes announces an emulated PTWRITE. */
+#define PTWRITE_MARK "\xeb\x10\x0f\x0bperf,ptwrite  "
 
 /* Most instructions run many times, so answers are kept in a table indexed by the low address bits.
  */
@@ -42,6 +47,36 @@ void classifier_free(struct classifier *classifier)
 	g_free(classifier);
 }
 
+bool classify_rare(const uint8_t *code, size_t size, struct insn *insn)
+{
+	static const struct {
+		uint8_t opcode[4], opcode_size, size;
+		enum insn_kind kind;
+	} rare[] = {
+		{ { 0xf3, 0x0f, 0xae }, 3, 4, INSN_PTWRITE },
+		{ { 0xf3, 0x48, 0x0f, 0xae }, 4, 5, INSN_PTWRITE },
+		{ { 0xc7, 0xf8 }, 2, 6, INSN_XBEGIN },
+		{ { 0x0f, 0x01, 0xd5 }, 3, 3, INSN_XEND },
+		{ { 0xc6, 0xf8 }, 2, 3, INSN_XABORT },
+		{ { 0x0f, 0x01, 0xc9 }, 3, 3, INSN_MWAIT },
+		{ { 0x48, 0x0f, 0x07 }, 3, 3, INSN_SYSRET },
+		{ { 0x48, 0xcf }, 2, 2, INSN_IRET },
+	};
+	const uint8_t ptwrite_of_register = 0xe0, register_bits = 7;
+
+	table_for_each(entry, rare) {
+		if (size < entry->size || *code != *entry->opcode ||
+		    memcmp(code, entry->opcode, entry->opcode_size) ||
+		    (entry->kind == INSN_PTWRITE &&
+		     (code[entry->opcode_size] & ~register_bits) != ptwrite_of_register))
+			continue;
+		insn->kind = entry->kind;
+		insn->size = entry->size;
+		return true;
+	}
+	return false;
+}
+
 static enum insn_kind x86_kind(csh capstone, const cs_insn *decoded)
 {
 	bool direct = decoded->detail->x86.operands[0].type == X86_OP_IMM;
@@ -55,6 +90,12 @@ static enum insn_kind x86_kind(csh capstone, const cs_insn *decoded)
 		return INSN_RETURN;
 	case X86_INS_SYSCALL:
 		return INSN_SYSCALL;
+	case X86_INS_INT:
+		return INSN_TRAP;
+	case X86_INS_CLI:
+		return INSN_CLI;
+	case X86_INS_STI:
+		return INSN_STI;
 	case X86_INS_LOOP:
 	case X86_INS_LOOPE:
 	case X86_INS_LOOPNE:
@@ -94,32 +135,46 @@ static enum insn_kind arm64_kind(const cs_insn *decoded)
 	}
 }
 
+static bool disassemble(struct classifier *classifier, const uint8_t *code, size_t size)
+{
+	uint64_t address = 0;
+
+	return cs_disasm_iter(classifier->capstone, &code, &size, &address, classifier->decoded);
+}
+
+static bool decode_x86(struct classifier *classifier, const uint8_t *code, size_t size, bool narrow,
+		       struct insn *insn)
+{
+	if (!narrow && classify_rare(code, size, insn))
+		return true;
+	cs_option(classifier->capstone, CS_OPT_MODE, narrow ? CS_MODE_32 : CS_MODE_64);
+	if (!disassemble(classifier, code, size))
+		return false;
+	insn->size = (uint8_t)classifier->decoded->size;
+	insn->kind = x86_kind(classifier->capstone, classifier->decoded);
+	if (size >= strlen(PTWRITE_MARK) && !memcmp(code, PTWRITE_MARK, strlen(PTWRITE_MARK)))
+		insn->kind = INSN_JUMP_OVER_MARK;
+	return true;
+}
+
 static bool decode(struct classifier *classifier, uint64_t ip, struct insn *insn, GError **error)
 {
 	const struct mapping *mapping = space_mapping_at(classifier->space, ip);
 	size_t size = 0;
 	const uint8_t *code = mapping ? mapping_bytes(mapping, &size) : NULL;
-	cs_insn *decoded = classifier->decoded;
-	uint64_t address = ip;
-	bool known;
 
 	if (!mapping || ip - mapping->start >= size)
 		return set_error(error, "it runs code at %#" PRIx64 " that is in no file", ip);
 	code += ip - mapping->start;
 	size -= ip - mapping->start;
-	known = cs_disasm_iter(classifier->capstone, &code, &size, &address, decoded);
-	/* Arm's newer instructions are as long as any. If one does branch, the machine will notice.
-	 */
-	if (mapping->image->arch == ARCH_ARM64)
-		*insn = (struct insn){ .ip = ip,
-				       .size = ARM64_INSN_BYTES,
-				       .kind = known ? arm64_kind(decoded) : INSN_PLAIN };
-	else if (known)
-		*insn = (struct insn){ .ip = ip,
-				       .size = (uint8_t)decoded->size,
-				       .kind = x86_kind(classifier->capstone, decoded) };
-	else
-		return set_error(error, "Capstone does not know the instruction at %#" PRIx64, ip);
+	*insn = (struct insn){ .ip = ip };
+	if (mapping->image->arch != ARCH_ARM64)
+		return decode_x86(classifier, code, size, mapping->image->narrow, insn) ||
+		       set_error(error, "Capstone does not know the instruction at %#" PRIx64, ip);
+	/* Arm's newer instructions are as long as any. If one branches, the machine will notice. */
+	insn->size = ARM64_INSN_BYTES;
+	if (disassemble(classifier, code, size))
+		insn->kind = arm64_kind(classifier->decoded);
 	return true;
 }
 

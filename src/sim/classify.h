@@ -12,5 +12,11 @@ struct classifier;
 struct classifier *classifier_new(const struct space *space, GError **error);
 void classifier_free(struct classifier *classifier);
 
+/*
+ * Sets the kind and size of an x86 instruction that Capstone or Unicorn does not know, and returns
+ * whether @code, of @size bytes, starts with one.
+ */
+bool classify_rare(const uint8_t *code, size_t size, struct insn *insn);
+
 /* Fills in all of @insn but @next. Fails if no file holds an instruction at @ip. */
 bool classify(struct classifier *classifier, uint64_t ip, struct insn *insn, GError **error);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "src/sim/etm_writer.h"
 #include "src/sim/formatter.h"
-#include "src/sim/perf_file.h"
 #include "src/sim/recorder.h"
+#include "src/sim/side_band.h"
 
 /* What the simulated trace units' registers read: ETMv4.4 or ETE, with no speculation. */
 enum {
@@ -35,6 +35,7 @@ struct etm_recorder {
 	struct etm_options options;
 	struct etm_trace *memo;
 	struct perf_file *file;
+	struct side_band band;
 	struct buffer buffers[MACHINE_MAX_BUFFERS];
 };
 
@@ -154,10 +155,9 @@ static void record_step(struct recorder *recorder, const struct step *step)
 	if (step->kind == STEP_SWITCH_IN && etm->options.sink != ETM_SINK_SHARED)
 		drain(etm, buffer, 1, false);
 	etm_writer_step(buffer->writer, step);
-	if (step->kind == STEP_SWITCH_IN || step->kind == STEP_SWITCH_OUT) {
-		perf_file_switch(etm->file, step, false);
+	side_band_step(&etm->band, step);
+	if (step->kind == STEP_SWITCH_IN || step->kind == STEP_SWITCH_OUT)
 		buffer->last = *step;
-	}
 }
 
 static bool close_recorder(struct recorder *recorder, GError **error)
@@ -194,13 +194,16 @@ struct recorder *etm_recorder_new(const char *path, const struct layout *layout,
 	if (!file)
 		return NULL;
 	etm = g_new(struct etm_recorder, 1);
-	*etm = (struct etm_recorder){
-		{ record_step, close_recorder }, *layout, *options, memo, file
-	};
+	*etm = (struct etm_recorder){ { record_step, close_recorder },
+				      *layout,
+				      *options,
+				      memo,
+				      file,
+				      { file, &etm->layout, space, spec.switches } };
 	for (unsigned int i = 0; i < layout_buffers(layout); i++)
 		etm->buffers[i].writer =
 			etm_writer_new(options, layout->timed, memo ? memo->notes : NULL);
 	put_info(etm);
-	perf_file_threads(file);
+	side_band_start(&etm->band);
 	return &etm->recorder;
 }

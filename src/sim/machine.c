@@ -7,6 +7,7 @@
 
 /* Ten seconds after boot. */
 #define START_TSC 24000000000ULL
+#define START_TSC_BEFORE_WRAP ((1ULL << 56) - SCHEDULER_TICKS - 2000)
 
 /* How long things take, in TSC ticks or in core cycles. */
 enum {
@@ -21,6 +22,7 @@ struct cpu {
 	uint64_t tsc, cycles;
 	unsigned int spare; /* the part of a tick that has passed, times the ratio */
 	unsigned int ratio_index, since_ratio, since_interrupt;
+	bool started;
 };
 
 struct thread {
@@ -28,16 +30,21 @@ struct thread {
 	uint64_t ip;	/* 0 once it has ended */
 	uint64_t ready; /* when it last left a CPU */
 	unsigned int slices;
+	enum kernel_way way; /* by which it did so */
+	bool in_transaction;
 };
 
 struct machine {
 	const struct machine_options *options;
+	const struct space *space;
 	struct classifier *classifier;
 	step_sink *sink;
 	void *data;
 	GRand *random;
 	struct cpu cpus[MACHINE_MAX_CPUS], *cpu;
 	struct thread threads[MACHINE_MAX_THREADS], *thread;
+	bool idle;     /* the CPU runs its idle task, and not yet or no longer the thread */
+	GError *error; /* the first; after it, no step is taken */
 };
 
 static unsigned int ratio_of(const struct machine *machine)
@@ -55,7 +62,7 @@ static void spend(struct machine *machine, unsigned int cycles)
 	cpu->spare = scaled % ratio;
 }
 
-static bool emit(struct machine *machine, enum step_kind kind, struct insn insn, GError **error)
+static void emit(struct machine *machine, enum step_kind kind, struct insn insn)
 {
 	unsigned int cpu = (unsigned int)(machine->cpu - machine->cpus);
 	unsigned int thread = (unsigned int)(machine->thread - machine->threads);
@@ -63,21 +70,30 @@ static bool emit(struct machine *machine, enum step_kind kind, struct insn insn,
 		.kind = kind,
 		.buffer = machine->options->layout.per_cpu ? cpu : thread,
 		.cpu = cpu,
-		.tid = RUN_PID + thread,
+		.tid = machine->idle ? RUN_IDLE : RUN_PID + thread,
+		.peer = machine->idle ? RUN_PID + thread : RUN_IDLE,
+		.in_transaction = machine->thread->in_transaction,
 		.ratio = ratio_of(machine),
 		.tsc = machine->cpu->tsc,
 		.cycles = machine->cpu->cycles,
 		.insn = insn,
 	};
 
-	return machine->sink(&step, machine->data, error);
+	if (!machine->error)
+		machine->sink(&step, machine->data, &machine->error);
 }
 
-/* A step that takes @cycles and happens between two of the thread's instructions. */
-static bool pass(struct machine *machine, enum step_kind kind, unsigned int cycles, GError **error)
+/* A step that takes about @cycles and happens between two instructions. */
+static void pass_at(struct machine *machine, enum step_kind kind, unsigned int cycles, uint64_t ip,
+		    uint64_t next)
 {
 	spend(machine, cycles + g_rand_int(machine->random) % (cycles / 4 + 1));
-	return emit(machine, kind, (struct insn){ .ip = machine->thread->ip }, error);
+	emit(machine, kind, (struct insn){ ip, next });
+}
+
+static void pass(struct machine *machine, enum step_kind kind, unsigned int cycles)
+{
+	pass_at(machine, kind, cycles, machine->thread->ip, 0);
 }
 
 static unsigned int insn_cycles(struct machine *machine)
@@ -89,27 +105,94 @@ static unsigned int insn_cycles(struct machine *machine)
 	return 2 + dice % 4 + (dice / 4 % STALL_ONE_IN ? 0 : STALL_CYCLES);
 }
 
-static bool retire(struct machine *machine, struct insn *insn, GError **error)
+/* 0 if the kernel is not traced. */
+static uint64_t kernel_ip(const struct machine *machine, enum kernel_way way, enum kernel_mark mark)
+{
+	return machine->options->kernel ? machine->options->kernel->at[way][mark]->ip : 0;
+}
+
+static void run_kernel(struct machine *machine, enum kernel_way way, enum kernel_mark from,
+		       enum kernel_mark to)
+{
+	const struct kernel *kernel = machine->options->kernel;
+
+	for (const struct insn *at = kernel->at[way][from]; at < kernel->at[way][to]; at++) {
+		struct insn insn = *at;
+
+		if (insn.kind == INSN_SYSRET || insn.kind == INSN_IRET)
+			insn.next = machine->thread->ip;
+		spend(machine, insn_cycles(machine));
+		emit(machine, STEP_INSN, insn);
+	}
+}
+
+/* Takes the thread through the kernel and back, with no switch. */
+static void visit_kernel(struct machine *machine, enum kernel_way way)
+{
+	bool sampled = way == WAY_INTERRUPT && machine->options->layout.sampled;
+	uint64_t place = kernel_ip(machine, way, MARK_SAMPLE);
+
+	if (!machine->options->kernel) {
+		if (sampled)
+			pass(machine, STEP_SAMPLE, KERNEL_CYCLES);
+		pass(machine, STEP_RESUME, KERNEL_CYCLES);
+		return;
+	}
+	run_kernel(machine, way, MARK_ENTRY, MARK_SAMPLE);
+	if (sampled) {
+		pass_at(machine, STEP_INTERRUPT, 2, place, 0);
+		pass(machine, STEP_SAMPLE, KERNEL_CYCLES);
+		pass_at(machine, STEP_RESUME, KERNEL_CYCLES, place, 0);
+	}
+	run_kernel(machine, way, MARK_SAMPLE, MARK_END);
+}
+
+static bool advance(struct machine *machine, struct insn *insn)
 {
 	struct thread *thread = machine->thread;
 
-	if (!classify(machine->classifier, thread->ip, insn, error))
+	if (machine->error || !classify(machine->classifier, thread->ip, insn, &machine->error))
 		return false;
-	/* Emulators report each round of a REP string instruction; to a trace it is one
-	 * instruction. */
+	/* Emulators report each round of a REP string; to a trace it is one instruction. */
 	do {
-		if (!thread->tracee->advance(thread->tracee, &thread->ip, error))
+		if (!thread->tracee->advance(thread->tracee, &thread->ip, &machine->error))
 			return false;
 	} while (thread->ip == insn->ip && insn->kind == INSN_PLAIN);
 	insn->next = thread->ip;
-	if (insn->kind != INSN_SYSCALL &&
-	    (!insn->next || (!insn_taken(insn) && insn->next != insn->ip + insn->size)))
-		return set_error(error,
-				 "it leaves the instruction at %#" PRIx64
-				 " in a way that no known branch explains",
-				 insn->ip);
+	if (insn_enters_kernel(insn))
+		return !thread->in_transaction ||
+		       set_error(&machine->error, "it makes a system call inside a transaction");
+	return (insn->next && (insn_taken(insn) || insn->kind == INSN_XABORT ||
+			       insn->next == insn->ip + insn->size)) ||
+	       set_error(&machine->error,
+			 "it leaves the instruction at %#" PRIx64
+			 " in a way that no known branch explains",
+			 insn->ip);
+}
+
+/* An exit ends a slice. So does an exec, which is a system call that goes on in another program. */
+static enum kernel_way way_of_call(const struct machine *machine, const struct insn *insn)
+{
+	const struct mapping *after = space_mapping_at(machine->space, insn->next);
+
+	if (!after || after->by_exec != space_mapping_at(machine->space, insn->ip)->by_exec)
+		return WAY_SYSCALL_SWITCHING;
+	return insn->kind == INSN_TRAP ? WAY_TRAP : WAY_SYSCALL;
+}
+
+static void retire(struct machine *machine, struct insn insn)
+{
+	struct thread *thread = machine->thread;
+
+	if (insn_enters_kernel(&insn)) {
+		thread->way = way_of_call(machine, &insn);
+		insn.next = kernel_ip(machine, thread->way, MARK_ENTRY) ?: insn.next;
+		insn.ends_trace = !machine->options->kernel;
+	}
 	spend(machine, insn_cycles(machine));
-	return emit(machine, STEP_INSN, *insn, error);
+	emit(machine, insn.kind == INSN_XABORT ? STEP_ABORT : STEP_INSN, insn);
+	if (insn.kind == INSN_XBEGIN || insn.kind == INSN_XEND || insn.kind == INSN_XABORT)
+		thread->in_transaction = insn.kind == INSN_XBEGIN;
 }
 
 static bool is_due(unsigned int *since, unsigned int every, bool possible)
@@ -120,41 +203,95 @@ static bool is_due(unsigned int *since, unsigned int every, bool possible)
 	return true;
 }
 
-/* Runs the thread in user space until it ends or is preempted. */
-static bool run_user(struct machine *machine, GError **error)
+/* Runs the thread until it has entered the kernel on its way off the CPU. */
+static void run_user(struct machine *machine)
 {
 	const struct machine_options *options = machine->options;
+	struct thread *thread = machine->thread;
 	struct cpu *cpu = machine->cpu;
 	unsigned int used = 0;
 	struct insn insn;
 
-	while (retire(machine, &insn, error)) {
-		bool in_user = insn.kind != INSN_SYSCALL;
-		bool open = options->interrupt_anywhere ? in_user : insn.kind == INSN_PLAIN;
-		bool preempted = is_due(&used, options->slice, open);
-		bool interrupted = is_due(&cpu->since_interrupt, options->interrupt_every, open);
+	while (advance(machine, &insn)) {
+		bool calls = insn_enters_kernel(&insn), open, preempted, interrupted;
 
-		if (!insn.next)
-			return true;
+		retire(machine, insn);
+		open = !thread->in_transaction &&
+		       (options->interrupt_anywhere ? !calls : insn.kind == INSN_PLAIN);
+		preempted = is_due(&used, options->slice, open);
+		interrupted = is_due(&cpu->since_interrupt, options->interrupt_every, open);
+		if (calls && thread->way == WAY_SYSCALL_SWITCHING)
+			return;
 		if (is_due(&cpu->since_ratio, options->ratio_every, true)) {
 			cpu->ratio_index++;
 			cpu->spare = 0;
-			if (!pass(machine, STEP_RATIO, 0, error))
-				return false;
+			pass(machine, STEP_RATIO, 0);
 		}
-		if ((preempted || interrupted) &&
-		    !pass(machine, interrupted && options->faults ? STEP_FAULT : STEP_INTERRUPT, 2,
-			  error))
-			return false;
+		if (preempted || interrupted) {
+			thread->way = preempted ? WAY_PREEMPTION : WAY_INTERRUPT;
+			pass_at(machine,
+				interrupted && options->faults ? STEP_FAULT : STEP_INTERRUPT, 2,
+				thread->ip, kernel_ip(machine, thread->way, MARK_ENTRY));
+		}
 		if (preempted)
-			return true;
-		if ((interrupted || !in_user) && !pass(machine, STEP_RESUME, KERNEL_CYCLES, error))
-			return false;
+			return;
+		if (interrupted || calls)
+			visit_kernel(machine, thread->way);
 	}
-	return false;
 }
 
-static bool run_slice(struct machine *machine, struct thread *thread, GError **error)
+/* From the scheduler on the way @from, over to the other task, which was left on the way @to. */
+static void switch_traced(struct machine *machine, enum kernel_way from, enum kernel_way to)
+{
+	pass(machine, STEP_SWITCH_OUT, SWITCH_CYCLES);
+	run_kernel(machine, from, MARK_SWITCH_OUT, MARK_SWITCH_TO);
+	machine->idle = !machine->idle;
+	run_kernel(machine, to, MARK_SWITCH_TO, MARK_SWITCH_IN);
+	pass(machine, STEP_SWITCH_IN, SWITCH_CYCLES);
+	run_kernel(machine, to, MARK_SWITCH_IN, MARK_END);
+}
+
+static void switch_in(struct machine *machine)
+{
+	enum kernel_way way = machine->thread->way;
+
+	machine->idle = machine->options->layout.whole_cpus;
+	if (machine->idle) {
+		if (!machine->cpu->started) {
+			pass(machine, STEP_START, SWITCH_CYCLES);
+			pass_at(machine, STEP_RESUME, 2, kernel_ip(machine, WAY_IDLE, MARK_WAKE),
+				0);
+		}
+		machine->cpu->started = true;
+		run_kernel(machine, WAY_IDLE, MARK_WAKE, MARK_SWITCH_OUT);
+		switch_traced(machine, WAY_IDLE, way);
+		return;
+	}
+	pass(machine, STEP_SWITCH_IN, SWITCH_CYCLES);
+	pass_at(machine, STEP_RESUME, KERNEL_CYCLES,
+		kernel_ip(machine, way, MARK_SWITCH_IN) ?: machine->thread->ip, 0);
+	if (machine->options->kernel)
+		run_kernel(machine, way, MARK_SWITCH_IN, MARK_END);
+}
+
+static void switch_out(struct machine *machine)
+{
+	enum kernel_way way = machine->thread->way;
+
+	if (machine->options->kernel)
+		run_kernel(machine, way, MARK_ENTRY, MARK_SWITCH_OUT);
+	if (machine->options->layout.whole_cpus) {
+		switch_traced(machine, way, WAY_IDLE);
+		run_kernel(machine, WAY_IDLE, MARK_ENTRY, MARK_WAKE);
+		return;
+	}
+	/* Turning tracing off looks like an interrupt into untraced code. */
+	if (machine->options->kernel)
+		pass_at(machine, STEP_INTERRUPT, 2, kernel_ip(machine, way, MARK_SWITCH_OUT), 0);
+	pass(machine, STEP_SWITCH_OUT, KERNEL_CYCLES);
+}
+
+static void run_slice(struct machine *machine, struct thread *thread)
 {
 	unsigned int number = (unsigned int)(thread - machine->threads);
 	struct cpu *cpu =
@@ -163,12 +300,19 @@ static bool run_slice(struct machine *machine, struct thread *thread, GError **e
 	machine->thread = thread;
 	machine->cpu = cpu;
 	cpu->tsc = MAX(cpu->tsc, thread->ready) + SCHEDULER_TICKS;
-	if (!pass(machine, STEP_SWITCH_IN, SWITCH_CYCLES, error) ||
-	    !pass(machine, STEP_RESUME, KERNEL_CYCLES, error) || !run_user(machine, error) ||
-	    !pass(machine, STEP_SWITCH_OUT, KERNEL_CYCLES, error))
-		return false;
+	switch_in(machine);
+	run_user(machine);
+	switch_out(machine);
 	thread->ready = cpu->tsc;
-	return true;
+}
+
+static void stop_whole_cpus(struct machine *machine)
+{
+	for (machine->cpu = machine->cpus; machine->cpu < machine->cpus + MACHINE_MAX_CPUS;
+	     machine->cpu++)
+		if (machine->cpu->started)
+			pass_at(machine, STEP_INTERRUPT, KERNEL_CYCLES,
+				kernel_ip(machine, WAY_IDLE, MARK_WAKE), 0);
 }
 
 static struct thread *longest_waiting(struct machine *machine)
@@ -186,22 +330,25 @@ bool machine_run(const struct machine_options *options, const struct space *spac
 		 struct tracee *const *tracees, step_sink *sink, void *data, GError **error)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(options->seed);
-	struct machine machine = { .options = options,
-				   .classifier = classifier_new(space, error),
-				   .sink = sink,
-				   .data = data,
-				   .random = random };
+	struct machine machine = {
+		.options = options, .space = space, .sink = sink, .data = data, .random = random
+	};
 	struct thread *thread;
-	bool ok = machine.classifier;
 
+	machine.classifier = classifier_new(space, &machine.error);
 	for (unsigned int i = 0; i < options->layout.cpus; i++)
-		machine.cpus[i] = (struct cpu){ .tsc = START_TSC, .ratio_index = i };
-	for (unsigned int i = 0; ok && i < options->layout.threads; i++) {
-		machine.threads[i].tracee = tracees[i];
-		ok = tracees[i]->advance(tracees[i], &machine.threads[i].ip, error);
+		machine.cpus[i] =
+			(struct cpu){ .tsc = options->tsc_wraps ? START_TSC_BEFORE_WRAP : START_TSC,
+				      .ratio_index = i };
+	for (unsigned int i = 0; !machine.error && i < options->layout.threads; i++) {
+		machine.threads[i] = (struct thread){ tracees[i], .way = WAY_PREEMPTION };
+		tracees[i]->advance(tracees[i], &machine.threads[i].ip, &machine.error);
 	}
-	while (ok && (thread = longest_waiting(&machine)))
-		ok = run_slice(&machine, thread, error);
+	while (!machine.error && (thread = longest_waiting(&machine)))
+		run_slice(&machine, thread);
+	stop_whole_cpus(&machine);
 	g_clear_pointer(&machine.classifier, classifier_free);
-	return ok;
+	if (machine.error)
+		g_propagate_error(error, machine.error);
+	return !machine.error;
 }

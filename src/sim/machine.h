@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "src/sim/tracee.h"
+#include "src/sim/kernel.h"
 
 /* A small computer that runs threads on CPUs, with a scheduler, interrupts and changing clocks. */
 
-#define MACHINE_MAX_CPUS 8
+#define MACHINE_MAX_CPUS 40
 #define MACHINE_MAX_THREADS 8
-#define MACHINE_MAX_BUFFERS 8 /* the larger of the two */
+#define MACHINE_MAX_BUFFERS 40 /* the larger of the two */
 #define MACHINE_MAX_RATIOS 16
 
 /* Everything counts instructions, so a run is the same on any host. 0 means never. */
@@ -23,6 +23,8 @@ struct machine_options {
 	unsigned int ratio_every;
 	bool fast;     /* under two cycles an instruction, on average; otherwise two or more each */
 	uint32_t seed; /* of the irregular timing */
+	bool tsc_wraps;		     /* the run starts just before the TSC needs its 57th bit */
+	const struct kernel *kernel; /* if the layout traces it */
 };
 
 /* Takes each step. It can end the run by failing. */

@@ -4,32 +4,29 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "src/base/each.h"
 #include "src/base/error.h"
 
-#define EVENT_ID 1
-#define COMM_LENGTH 16
 #define FEATURE_STRING_BYTES 64
 
-/* The size that every perf since 4.1 knows, whatever our kernel headers have. */
-#define ATTR_SIZE PERF_ATTR_SIZE_VER5
+/* The other event has an id for each buffer. */
+#define TRACE_ID 1
+#define FIRST_SAMPLE_ID 2
 
-/* In a file, the header is followed by the attr, the section of its ids, and its one id. */
-enum {
-	ATTR_OFFSET = sizeof(struct perf_file_header),
-	ID_OFFSET = ATTR_OFFSET + ATTR_SIZE + sizeof(struct perf_section),
-	DATA_OFFSET = ID_OFFSET + sizeof(uint64_t),
-};
+/* The size that every perf since 5.5 knows, whatever our kernel headers have. */
+#define ATTR_SIZE PERF_ATTR_SIZE_VER6
+
+/* In a file, the header is followed by each attr with the section of its ids, and then the ids. */
+#define ATTR_ENTRY_BYTES (ATTR_SIZE + sizeof(struct perf_section))
 
 struct perf_file {
 	char *path;
 	FILE *stream;
 	int failure; /* the first errno */
-	uint64_t size;
+	uint64_t size, data_offset;
 	struct perf_file_spec spec;
-	guint mapped;  /* how many of the space's mappings have their record */
+
 	GArray *index; /* the section of each AUXTRACE record */
 	uint64_t first_time, last_time;
 };
@@ -62,38 +59,84 @@ static void put_padded(struct perf_file *file, const void *bytes, size_t size)
 	put(file, &(uint64_t){ 0 }, padded(size) - size);
 }
 
-static void put_preamble(struct perf_file *file)
+static struct perf_event_attr attr_of(const struct perf_file_spec *spec, bool other)
 {
-	const struct perf_file_spec *spec = &file->spec;
 	struct perf_event_attr attr = {
-		.type = SIM_PMU_TYPE,
+		.type = other ? PERF_TYPE_SOFTWARE : SIM_PMU_TYPE,
 		.size = ATTR_SIZE,
-		.config = spec->config,
+		.config = other ? PERF_COUNT_SW_PAGE_FAULTS : spec->config,
 		.sample_period = 1,
 		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_IDENTIFIER |
 			       (spec->layout.timed ? PERF_SAMPLE_TIME : 0) |
-			       (spec->layout.per_cpu ? PERF_SAMPLE_CPU : 0),
+			       (spec->layout.per_cpu ? PERF_SAMPLE_CPU : 0) |
+			       (other && spec->sample_bytes ? PERF_SAMPLE_AUX : 0),
 		.sample_id_all = 1,
-		.exclude_kernel = 1,
+		.exclude_kernel = !spec->layout.kernel,
 		.exclude_hv = 1,
-		.context_switch = spec->switches,
+		.context_switch = spec->switches && !other,
+		.aux_sample_size = other ? spec->sample_bytes : 0,
 	};
 
-	if (spec->pipe) {
-		struct perf_event_header header = { PERF_RECORD_HEADER_ATTR, 0,
-						    sizeof(header) + ATTR_SIZE + sizeof(uint64_t) };
+	return attr;
+}
 
-		put_word(file, PERF_FILE_MAGIC);
-		put_word(file, PERF_PIPE_HEADER_SIZE);
-		put(file, &header, sizeof(header));
-		put(file, &attr, ATTR_SIZE);
-	} else {
+static unsigned int count_ids(const struct perf_file *file, bool other)
+{
+	return other ? layout_buffers(&file->spec.layout) : 1;
+}
+
+static void put_ids(struct perf_file *file, bool other)
+{
+	for (unsigned int i = 0; i < count_ids(file, other); i++)
+		put_word(file, other ? FIRST_SAMPLE_ID + i : TRACE_ID);
+}
+
+static void put_preamble(struct perf_file *file)
+{
+	const struct perf_file_spec *spec = &file->spec;
+	unsigned int events = 1U + spec->layout.sampled;
+	uint64_t ids = sizeof(struct perf_file_header) + events * ATTR_ENTRY_BYTES;
+
+	if (spec->pipe)
+		put(file, (uint64_t[]){ PERF_FILE_MAGIC, PERF_PIPE_HEADER_SIZE },
+		    PERF_PIPE_HEADER_SIZE);
+	else
 		put(file, &(struct perf_file_header){ 0 }, sizeof(struct perf_file_header));
+	for (unsigned int other = 0; other < events; other++) {
+		struct perf_event_attr attr = attr_of(spec, other);
+		struct perf_section section = { ids + other * sizeof(uint64_t),
+						count_ids(file, other) * sizeof(uint64_t) };
+		struct perf_event_header header = { PERF_RECORD_HEADER_ATTR, 0,
+						    (uint16_t)(sizeof(header) + ATTR_SIZE +
+							       section.size) };
+
+		put(file, &header, spec->pipe ? sizeof(header) : 0);
 		put(file, &attr, ATTR_SIZE);
-		put(file, &(struct perf_section){ ID_OFFSET, sizeof(uint64_t) },
-		    sizeof(struct perf_section));
+		if (spec->pipe)
+			put_ids(file, other);
+		else
+			put(file, &section, sizeof(section));
 	}
-	put_word(file, EVENT_ID);
+	for (unsigned int other = 0; !spec->pipe && other < events; other++)
+		put_ids(file, other);
+	file->data_offset = file->size;
+}
+
+/* Tells which buffer the trace in a sample is from. */
+static void put_id_index(struct perf_file *file)
+{
+	const struct layout *layout = &file->spec.layout;
+	g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+
+	g_array_append_vals(words, &(uint64_t){ layout_buffers(layout) }, 1);
+	for (uint64_t i = 0; i < layout_buffers(layout); i++) {
+		const uint64_t entry[] = { FIRST_SAMPLE_ID + i, i, layout->per_cpu ? i : UINT64_MAX,
+					   layout->per_cpu ? UINT64_MAX : RUN_PID + i };
+
+		g_array_append_vals(words, entry, G_N_ELEMENTS(entry));
+	}
+	perf_file_record(file, PERF_RECORD_ID_INDEX, 0, words->data, words->len * sizeof(uint64_t),
+			 NULL);
 }
 
 struct perf_file *perf_file_create(const char *path, const struct perf_file_spec *spec,
@@ -113,88 +156,86 @@ struct perf_file *perf_file_create(const char *path, const struct perf_file_spec
 				    .index = g_array_new(FALSE, FALSE,
 							 sizeof(struct perf_section)) };
 	put_preamble(file);
+	if (spec->layout.sampled)
+		put_id_index(file);
 	return file;
+}
+
+static size_t origin_bytes(const struct layout *layout)
+{
+	return (1U + layout->timed + layout->per_cpu) * sizeof(uint64_t);
+}
+
+static void put_origin(struct perf_file *file, const struct origin *origin)
+{
+	put_pair(file, origin->tid == RUN_IDLE ? RUN_IDLE : RUN_PID, origin->tid);
+	if (file->spec.layout.timed)
+		put_word(file, origin->time);
+	if (file->spec.layout.per_cpu)
+		put_pair(file, origin->cpu, 0);
+}
+
+static void put_record_header(struct perf_file *file, uint32_t type, uint16_t misc, size_t size)
+{
+	struct perf_event_header header = { type, misc, (uint16_t)(sizeof(header) + size) };
+
+	put(file, &header, sizeof(header));
 }
 
 void perf_file_record(struct perf_file *file, uint32_t type, uint16_t misc, const void *body,
 		      size_t size, const struct origin *origin)
 {
-	const struct layout *layout = &file->spec.layout;
-	size_t id_words = origin ? 2U + layout->timed + layout->per_cpu : 0;
-	struct perf_event_header header = {
-		type, misc, (uint16_t)(sizeof(header) + padded(size) + sizeof(uint64_t) * id_words)
-	};
-
-	put(file, &header, sizeof(header));
+	put_record_header(
+		file, type, misc,
+		padded(size) + (origin ? origin_bytes(&file->spec.layout) + sizeof(uint64_t) : 0));
 	put_padded(file, body, size);
 	if (!origin)
 		return;
-	put_pair(file, RUN_PID, origin->tid);
-	if (layout->timed)
-		put_word(file, origin->time);
-	if (layout->per_cpu)
-		put_pair(file, origin->cpu, 0);
-	put_word(file, EVENT_ID);
+	put_origin(file, origin);
+	put_word(file, TRACE_ID);
 }
 
-static void put_mapping(struct perf_file *file, const struct mapping *mapping)
+static struct origin origin_of(const struct step *step)
 {
-	struct {
-		uint32_t pid, tid;
-		uint64_t start, size, offset, device, inode, generation;
-		uint32_t protection, flags;
-		char path[PATH_MAX];
-	} body = { RUN_PID,
-		   RUN_PID,
-		   mapping->start,
-		   mapping->size,
-		   mapping->offset,
-		   .protection = PROT_READ | PROT_EXEC,
-		   .flags = MAP_PRIVATE };
-
-	g_strlcpy(body.path, mapping->image->path, sizeof(body.path));
-	perf_file_record(file, PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER, &body,
-			 sizeof(body) - sizeof(body.path) + strlen(body.path) + 1,
-			 &(struct origin){ .tid = RUN_PID });
+	return (struct origin){ step->tid, step->cpu, tsc_to_ns(step->tsc) };
 }
 
-void perf_file_threads(struct perf_file *file)
+void perf_file_at_step(struct perf_file *file, uint32_t type, uint16_t misc, const void *body,
+		       size_t size, const struct step *step)
 {
-	g_autofree char *name = g_path_get_basename(space_program(file->spec.space)->path);
+	struct origin origin = origin_of(step);
 
-	for (uint32_t tid = RUN_PID; tid < RUN_PID + file->spec.layout.threads; tid++) {
-		struct {
-			uint32_t pid, tid;
-			char name[COMM_LENGTH];
-		} body = { RUN_PID, tid, "" };
+	perf_file_record(file, type, misc, body, size, &origin);
+}
 
-		g_strlcpy(body.name, name, sizeof(body.name));
-		perf_file_record(file, PERF_RECORD_COMM, 0, &body, sizeof(body),
-				 &(struct origin){ .tid = tid });
+void perf_file_note_time(struct perf_file *file, const struct step *step)
+{
+	uint64_t time = file->spec.layout.timed ? tsc_to_ns(step->tsc) : 0;
+
+	file->first_time = MIN(file->first_time ?: time, time);
+	file->last_time = MAX(file->last_time, time);
+}
+
+void perf_file_sample(struct perf_file *file, const struct step *step, const void *trace,
+		      size_t size)
+{
+	struct origin origin = origin_of(step);
+	size_t aux_bytes = file->spec.sample_bytes ? sizeof(uint64_t) + size : 0;
+
+	put_record_header(file, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER,
+			  2 * sizeof(uint64_t) + origin_bytes(&file->spec.layout) + aux_bytes);
+	put_word(file, FIRST_SAMPLE_ID + step->buffer);
+	put_word(file, step->insn.ip);
+	put_origin(file, &origin);
+	if (aux_bytes) {
+		put_word(file, size);
+		put(file, trace, size);
 	}
-}
-
-void perf_file_switch(struct perf_file *file, const struct step *step, bool cpu_wide)
-{
-	struct origin origin = { step->tid, step->cpu, tsc_to_ns(step->tsc) };
-	uint16_t misc = step->kind == STEP_SWITCH_OUT ? PERF_RECORD_MISC_SWITCH_OUT : 0;
-	const uint32_t idle[2] = { 0, 0 };
-
-	if (file->spec.layout.timed) {
-		file->first_time = MIN(file->first_time ?: origin.time, origin.time);
-		file->last_time = MAX(file->last_time, origin.time);
-	}
-	if (misc && step->insn.ip)
-		misc |= PERF_RECORD_MISC_SWITCH_OUT_PREEMPT;
-	if (file->spec.switches)
-		perf_file_record(file, cpu_wide ? PERF_RECORD_SWITCH_CPU_WIDE : PERF_RECORD_SWITCH,
-				 misc, idle, cpu_wide ? sizeof(idle) : 0, &origin);
 }
 
 uint64_t perf_file_auxtrace(struct perf_file *file, const struct step *step, uint64_t offset,
 			    const void *trace, size_t size)
 {
-	const GArray *mappings = file->spec.space->mappings;
 	struct perf_auxtrace record = {
 		.size = padded(size),
 		.offset = offset,
@@ -204,8 +245,6 @@ uint64_t perf_file_auxtrace(struct perf_file *file, const struct step *step, uin
 		.cpu = file->spec.layout.per_cpu ? step->cpu : UINT32_MAX,
 	};
 
-	while (file->mapped < mappings->len)
-		put_mapping(file, &g_array_index(mappings, struct mapping, file->mapped++));
 	g_array_append_vals(file->index,
 			    &(struct perf_section){ file->size, sizeof(struct perf_event_header) +
 									sizeof(record) },
@@ -269,9 +308,9 @@ static void put_header(struct perf_file *file)
 	struct perf_file_header header = {
 		.magic = PERF_FILE_MAGIC,
 		.size = sizeof(header),
-		.attr_size = ID_OFFSET - ATTR_OFFSET,
-		.attrs = { ATTR_OFFSET, ID_OFFSET - ATTR_OFFSET },
-		.data = { DATA_OFFSET, file->size - DATA_OFFSET },
+		.attr_size = ATTR_ENTRY_BYTES,
+		.attrs = { sizeof(header), (1U + file->spec.layout.sampled) * ATTR_ENTRY_BYTES },
+		.data = { file->data_offset, file->size - file->data_offset },
 	};
 
 	header.features[0] = put_features(file);

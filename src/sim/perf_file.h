@@ -4,7 +4,8 @@
 #include "src/model/perf_format.h"
 #include "src/model/run.h"
 
-/* Writes a perf.data with one trace event, in one pass and in constant memory. */
+/* Writes a perf.data with a trace event, and if the layout says so another, in one pass and in
+ * constant memory. */
 struct perf_file;
 
 /* The PMU type that simulated trace events have. */
@@ -16,6 +17,7 @@ struct perf_file_spec {
 	uint64_t config;
 	bool switches; /* whether there are switch records */
 	bool pipe, no_index;
+	unsigned int sample_bytes; /* of trace in each sample of the other event */
 };
 
 /* Where and when the kernel would have written a record. */
@@ -32,18 +34,20 @@ struct perf_file *perf_file_create(const char *path, const struct perf_file_spec
 void perf_file_record(struct perf_file *file, uint32_t type, uint16_t misc, const void *body,
 		      size_t size, const struct origin *origin);
 
-/* The names of the threads, as of before the run. */
-void perf_file_threads(struct perf_file *file);
+/* The body of a record that the kernel writes at @step. */
+void perf_file_at_step(struct perf_file *file, uint32_t type, uint16_t misc, const void *body,
+		       size_t size, const struct step *step);
+
+/* Notes the time of a switch. The first and the last give the header's sample times. */
+void perf_file_note_time(struct perf_file *file, const struct step *step);
+
+/* A sample of the other event, with @size bytes of trace. */
+void perf_file_sample(struct perf_file *file, const struct step *step, const void *trace,
+		      size_t size);
 
 /*
- * Takes each switch in and out. The first and the last give the header's sample times.
- * A CPU-wide record has the idle task on the other side.
- */
-void perf_file_switch(struct perf_file *file, const struct step *step, bool cpu_wide);
-
-/*
- * The mappings that are new, and then an AUXTRACE record with the trace of @step's buffer from
- * @offset up to that step. Returns the trace's size after padding.
+ * An AUXTRACE record with the trace of @step's buffer from @offset up to that step. Returns the
+ * trace's size after padding.
  */
 uint64_t perf_file_auxtrace(struct perf_file *file, const struct step *step, uint64_t offset,
 			    const void *trace, size_t size);

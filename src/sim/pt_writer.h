@@ -4,14 +4,16 @@
 #include "src/model/pt.h"
 
 /*
- * Turns the steps that one trace buffer sees into Intel PT packets, as the SDM says a CPU would
- * when only user space is traced. libipt writes the bytes.
+ * Turns the steps that one trace buffer sees into Intel PT packets, as the SDM says a CPU would.
  */
 struct pt_writer;
 
-/* With @memo, each packet and instruction is also noted there, for the rules to work from. */
-struct pt_writer *pt_writer_new(const struct pt_options *options, bool timed,
-				struct pt_buffer *memo);
+/*
+ * With @narrow, user code is 32-bit. With @memo, each packet and instruction is also noted there,
+ * for the rules to work from.
+ */
+struct pt_writer *pt_writer_new(const struct pt_options *options, const struct layout *layout,
+				bool narrow, struct pt_buffer *memo);
 void pt_writer_free(struct pt_writer *writer);
 
 void pt_writer_step(struct pt_writer *writer, const struct step *step);

@@ -82,6 +82,8 @@ static void play(struct player *player, enum step_kind kind)
 
 	step.kind = kind;
 	step.tid = VPMU_BLANK_TID;
+	if (kind != STEP_INSN)
+		step.insn = (struct insn){ .ip = step.insn.ip };
 	/* The mock dates Intel PT. CoreSight's timestamps only have to come in order. */
 	step.tsc = player->pt ? VPMU_BLANK_TSC :
 				2 + (player->slice >= SLICE_ATTACHED ? 0 : player->slice);
@@ -162,7 +164,7 @@ static GArray *launcher(void)
 	const uint64_t ip = 0x7f0012345000;
 	const struct step steps[] = {
 		{ .insn = { ip, ip + 0x100, INSN_CONDITIONAL, 4 } },
-		{ .insn = { ip + 0x100, 0, INSN_SYSCALL, 4 } },
+		{ .insn = { ip + 0x100, 0, INSN_SYSCALL, 4, true } },
 	};
 
 	return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(struct step)), steps,
@@ -202,7 +204,7 @@ GBytes *relay_slice(const GArray *course, const struct space *space, enum vpmu_s
 			&(struct pt_options){ .compress_returns = !(config & PT_CONFIG_NORETCOMP),
 					      .verbose = true,
 					      .sync_every = SYNC_EVERY },
-			config & PT_CONFIG_TSC, NULL);
+			&(struct layout){ .timed = config & PT_CONFIG_TSC }, false, NULL);
 		play_slice(&player, (void *)steps->data, steps->len);
 		bytes = pt_writer_cut(player.pt);
 		pt_writer_free(player.pt);

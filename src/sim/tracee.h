@@ -13,11 +13,15 @@ struct tracee {
 
 /*
  * Runs a freestanding program under Unicorn. It starts with @thread and @extra_rounds in its first
- * two argument registers. The exit system call ends it, clone returns as in the parent for thread
- * 0 and as in the child for others, and all other system calls do nothing.
+ * two argument registers. The exit system call ends it, and clone returns as in the parent for
+ * thread 0 and as in the child for others. kill goes on at the address in its first argument, as at
+ * a signal's handler, and sigreturn comes back from there. All other system calls do nothing.
  */
 struct tracee *unicorn_tracee_new(const struct image *program, unsigned int thread,
 				  uint64_t extra_rounds, GError **error);
+
+/* Takes two tracees. The system call that ends the first goes on in the second, @bias higher up. */
+struct tracee *exec_tracee_new(struct tracee *first, struct tracee *second, uint64_t bias);
 
 /* Reads an ELF file; src/ itself has no reader. */
 typedef struct image *image_loader(const char *path, GError **error);

@@ -1,51 +1,72 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
 #include <unicorn/unicorn.h>
 
 #include "src/base/each.h"
 #include "src/base/error.h"
 #include "src/sim/tracee.h"
 
-#define STACK_TOP 0x7ff000000000ULL
+#define STACK_TOP 0xf0000000U
 #define STACK_BYTES (1 << 20)
 
 /* The emulator is paused after about this many instructions, so that memory stays constant. */
 #define BATCH 8192
 
-#define ARM_EXCEPTION_SVC 2
-
-static const struct target {
+struct target {
 	uc_arch arch;
 	uc_mode mode;
 	int stack_pointer, arguments[2], syscall_number, result;
-	uint64_t exit_syscall, clone_syscall;
-} targets[] = {
-	[ARCH_X86_64] = { UC_ARCH_X86,
-			  UC_MODE_64,
-			  UC_X86_REG_RSP,
-			  { UC_X86_REG_RDI, UC_X86_REG_RSI },
-			  UC_X86_REG_RAX,
-			  UC_X86_REG_RAX,
-			  60,
-			  56 },
-	[ARCH_ARM64] = { UC_ARCH_ARM64,
-			 UC_MODE_ARM,
-			 UC_ARM64_REG_SP,
-			 { UC_ARM64_REG_X0, UC_ARM64_REG_X1 },
-			 UC_ARM64_REG_X8,
-			 UC_ARM64_REG_X0,
-			 93,
-			 220 },
+	uint32_t syscall_exception; /* 0 if it is no exception */
+	uint64_t exit, clone, kill, sigreturn;
+};
+
+static const struct target x86_64 = {
+	UC_ARCH_X86,	UC_MODE_64,	 UC_X86_REG_RSP, { UC_X86_REG_RDI, UC_X86_REG_RSI },
+	UC_X86_REG_RAX, UC_X86_REG_RAX,	 .exit = 60,	 .clone = 56,
+	.kill = 62,	.sigreturn = 15,
+};
+
+static const struct target x86_32 = {
+	UC_ARCH_X86,
+	UC_MODE_32,
+	UC_X86_REG_ESP,
+	{ UC_X86_REG_EBX, UC_X86_REG_ECX },
+	UC_X86_REG_EAX,
+	UC_X86_REG_EAX,
+	0x80,
+	.exit = 1,
+	.clone = 120,
+	.kill = 37,
+	.sigreturn = 173,
+};
+
+static const struct target arm64 = {
+	UC_ARCH_ARM64,
+	UC_MODE_ARM,
+	UC_ARM64_REG_SP,
+	{ UC_ARM64_REG_X0, UC_ARM64_REG_X1 },
+	UC_ARM64_REG_X8,
+	UC_ARM64_REG_X0,
+	2,
+	.exit = 93,
+	.clone = 220,
+	.kill = 129,
+	.sigreturn = 139,
 };
 
 struct unicorn {
 	struct tracee tracee;
 	const struct target *target;
+	const struct image *program;
 	unsigned int thread;
 	uc_engine *engine;
 	GArray *batch; /* addresses */
 	guint taken;
 	uint64_t following; /* the address after the last instruction */
 	uint64_t resume;    /* 0 once the program has ended */
+	uint64_t signalled; /* where sigreturn goes on */
+	uint64_t fallback;  /* of a transaction */
+	uc_context *checkpoint;
 	bool stopping;
 };
 
@@ -54,6 +75,32 @@ static void stop(struct unicorn *unicorn, uint64_t resume)
 	unicorn->resume = resume;
 	unicorn->stopping = true;
 	uc_emu_stop(unicorn->engine);
+}
+
+/* Unicorn is steered round what it cannot run. An abort restores registers, but not memory. */
+static void stand_in(struct unicorn *unicorn, uint64_t ip)
+{
+	const struct segment *segment = image_code(unicorn->program);
+	uint64_t offset = ip - segment->address;
+	const uint8_t *code = g_bytes_get_data(unicorn->program->bytes, NULL);
+	struct insn insn;
+	int32_t distance;
+
+	if (offset >= segment->file_size)
+		return;
+	code += segment->offset + offset;
+	if (!classify_rare(code, segment->file_size - offset, &insn))
+		return;
+	if (insn.kind == INSN_XBEGIN) {
+		memcpy(&distance, code + insn.size - sizeof(distance), sizeof(distance));
+		unicorn->fallback = ip + insn.size + (uint64_t)distance;
+		if (!unicorn->checkpoint)
+			uc_context_alloc(unicorn->engine, &unicorn->checkpoint);
+		uc_context_save(unicorn->engine, unicorn->checkpoint);
+	}
+	if (insn.kind == INSN_XABORT && unicorn->checkpoint)
+		uc_context_restore(unicorn->engine, unicorn->checkpoint);
+	stop(unicorn, insn.kind == INSN_XABORT ? unicorn->fallback : ip + insn.size);
 }
 
 static void on_instruction(uc_engine *engine, uint64_t ip, uint32_t size, void *data)
@@ -69,24 +116,34 @@ static void on_instruction(uc_engine *engine, uint64_t ip, uint32_t size, void *
 	}
 	g_array_append_val(unicorn->batch, ip);
 	unicorn->following = ip + size;
+	if (unicorn->target == &x86_64)
+		stand_in(unicorn, ip);
 }
 
 static void on_syscall(uc_engine *engine, void *data)
 {
 	struct unicorn *unicorn = data;
-	uint64_t number = 0;
+	const struct target *target = unicorn->target;
+	uint64_t number = 0, handler = 0;
 
-	uc_reg_read(engine, unicorn->target->syscall_number, &number);
-	if (number == unicorn->target->exit_syscall)
+	uc_reg_read(engine, target->syscall_number, &number);
+	if (number == target->exit) {
 		stop(unicorn, 0);
-	if (number == unicorn->target->clone_syscall)
-		uc_reg_write(engine, unicorn->target->result, &(uint64_t){ !unicorn->thread });
+	} else if (number == target->clone) {
+		uc_reg_write(engine, target->result, &(uint64_t){ !unicorn->thread });
+	} else if (number == target->kill) {
+		uc_reg_read(engine, target->arguments[0], &handler);
+		unicorn->signalled = unicorn->following;
+		stop(unicorn, handler);
+	} else if (number == target->sigreturn) {
+		stop(unicorn, unicorn->signalled);
+	}
 }
 
-/* On Arm a system call is one exception among others. Any other ends the run without an exit. */
+/* Any exception but a system call ends the run without an exit. */
 static void on_exception(uc_engine *engine, uint32_t number, void *data)
 {
-	if (number == ARM_EXCEPTION_SVC)
+	if (number == ((struct unicorn *)data)->target->syscall_exception)
 		on_syscall(engine, data);
 	else
 		uc_emu_stop(engine);
@@ -120,6 +177,8 @@ static void unicorn_free(struct tracee *tracee)
 {
 	struct unicorn *unicorn = (struct unicorn *)tracee;
 
+	if (unicorn->checkpoint)
+		uc_context_free(unicorn->checkpoint);
 	if (unicorn->engine)
 		uc_close(unicorn->engine);
 	g_array_unref(unicorn->batch);
@@ -158,7 +217,7 @@ static bool prepare(struct unicorn *unicorn, uint64_t thread, uint64_t extra_rou
 	uc_reg_write(unicorn->engine, target->stack_pointer, &stack);
 	uc_reg_write(unicorn->engine, target->arguments[0], &thread);
 	uc_reg_write(unicorn->engine, target->arguments[1], &extra_rounds);
-	if (target->arch == UC_ARCH_X86)
+	if (!target->syscall_exception)
 		status = uc_hook_add(unicorn->engine, &hook, UC_HOOK_INSN, on_syscall, unicorn, 1,
 				     0, UC_X86_INS_SYSCALL);
 	else
@@ -177,7 +236,10 @@ struct tracee *unicorn_tracee_new(const struct image *program, unsigned int thre
 
 	*unicorn = (struct unicorn){
 		.tracee = { advance, unicorn_free },
-		.target = &targets[program->arch],
+		.target = program->arch == ARCH_ARM64 ? &arm64 :
+			  program->narrow	      ? &x86_32 :
+							&x86_64,
+		.program = program,
 		.thread = thread,
 		.batch = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
 		.resume = program->entry,

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include "src/model/pt_clock.h"
+#include "src/model/pt_period.h"
+#include "src/model/pt_walk.h"
+
+/* What pt_walk.c, which reads the packets, shares with pt_stop.c, which dates and sifts the stops.
+ */
+struct walk {
+	const struct pt_trace *trace;
+	const struct pt_buffer *buffer;
+	const struct query *query;
+	struct quirks *quirks;
+	unsigned int quick;
+	GArray *stops;
+	uint64_t run_end;
+
+	const struct pt_note *note;
+	const struct pt_note *previous; /* that was no padding; NULL where decoding begins */
+	struct pt_clock clock;
+	struct pt_period period;
+	unsigned int next_insn; /* the first that has been neither walked nor passed over */
+	uint64_t ip, insns;
+	const struct pt_note *psb;
+	struct pt_stop pending; /* what the next FUP places */
+	bool fup_alone;		/* no TIP will follow that FUP */
+	bool diverted;		/* between a FUP and its TIP */
+	bool overflowed, in_transaction, iflag, next_iflag;
+	bool lost; /* after an error, until a packet has a whole address */
+
+	/*
+	 * A packet tells the time of the one place that it describes. Up to that place the walk
+	 * keeps the older time; there it settles on the packet's.
+	 */
+	uint64_t settled, insns_since_settled, settled_cycles, latest_cycles;
+	uint64_t earliest, latest, estimate;
+
+	unsigned int stretch;
+	unsigned int range;	     /* of the time slice: the one that it is in or before */
+	unsigned int entered, leaps; /* how many of the ranges it has got into, and has leapt to */
+	const struct pt_note *leap_to; /* set to leave the current packet for this PSB */
+	bool begun, done;
+};
+
+void walk_settle(struct walk *walk);
+
+/* Completes @stop and keeps it, unless the time slice has the walk drop it, leap or end. */
+void walk_stop(struct walk *walk, struct pt_stop stop, bool settles);

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "src/sim/gate.h"
+
+/* Overflows hide from none up to this many instructions, in turn. */
+#define LONGEST_OVERFLOW 22
+#define OVERFLOW_STRIDE 7
+
+static struct step step_like(const struct step *step, enum step_kind kind, struct insn insn)
+{
+	struct step like = *step;
+
+	like.kind = kind;
+	like.insn = insn;
+	return like;
+}
+
+/* So that only the flow is lost, an overflow hides nothing but ordinary user code. */
+static bool may_be_lost(const struct step *step)
+{
+	return step->kind == STEP_INSN && step->insn.kind < INSN_SYSCALL &&
+	       !step->insn.ends_trace && !step->in_transaction && step->insn.ip < KERNEL_START;
+}
+
+static bool overflow(struct gate *gate, const struct step *step, GError **error)
+{
+	bool in_kernel = step->kind == STEP_INSN && step->insn.next && step->insn.ends_trace &&
+			 insn_enters_kernel(&step->insn);
+	struct step gap = step_like(step, STEP_GAP, (struct insn){ .ends_trace = in_kernel });
+	struct step resume = step_like(step, STEP_RESUME, (struct insn){ .ip = step->insn.ip });
+
+	if (gate->to_lose > 1 && may_be_lost(step)) {
+		gate->to_lose--;
+		return true;
+	}
+	if (gate->to_lose) {
+		gate->to_lose = gate->since_overflow = 0;
+		if (in_kernel)
+			return gate->sink(&gap, gate->data, error);
+		if (!gate->sink(&gap, gate->data, error) || !gate->sink(&resume, gate->data, error))
+			return false;
+	} else if (gate->options.overflow_every && may_be_lost(step) &&
+		   ++gate->since_overflow >= gate->options.overflow_every &&
+		   insn_needs_trace(&step->insn)) {
+		gate->to_lose = 1 + ++gate->overflows * OVERFLOW_STRIDE % (LONGEST_OVERFLOW + 1);
+	}
+	return gate->sink(step, gate->data, error);
+}
+
+static bool is_traced(const struct gate *gate, uint64_t ip)
+{
+	const struct gate_options *options = &gate->options;
+
+	for (unsigned int i = 0; i < options->range_count; i++)
+		if (range_holds(options->ranges[i], ip))
+			return !options->stop;
+	return options->stop || !options->range_count;
+}
+
+static bool stop_if_told(struct gate *gate, const struct step *step, GError **error)
+{
+	struct step stop = step_like(step, STEP_STOP, (struct insn){ 0 });
+
+	gate->stopped = gate->options.stop;
+	return !gate->stopped || overflow(gate, &stop, error);
+}
+
+/* A CPU looks at its address filters only where a branch leads. */
+static bool filter_insn(struct gate *gate, const struct step *step, GError **error)
+{
+	uint64_t target = insn_target(&step->insn);
+	bool traced = is_traced(gate, step->insn.ip);
+	struct step seen = *step;
+
+	if (!target || traced == is_traced(gate, target))
+		return !traced || overflow(gate, step, error);
+	if (!traced) {
+		seen = step_like(step, STEP_RESUME, (struct insn){ .ip = target });
+		return overflow(gate, &seen, error);
+	}
+	seen.insn.ends_trace = true;
+	return overflow(gate, &seen, error) && stop_if_told(gate, step, error);
+}
+
+bool gate_step(const struct step *step, void *data, GError **error)
+{
+	struct gate *gate = data;
+
+	if (step->kind == STEP_SWITCH_OUT)
+		gate->stopped = false;
+	if (gate->stopped)
+		return true;
+	switch (step->kind) {
+	case STEP_INSN:
+		return filter_insn(gate, step, error);
+	case STEP_RESUME:
+	case STEP_INTERRUPT:
+	case STEP_FAULT:
+	case STEP_ABORT:
+		return is_traced(gate, step->insn.ip) ? overflow(gate, step, error) :
+							stop_if_told(gate, step, error);
+	default:
+		return overflow(gate, step, error);
+	}
+}

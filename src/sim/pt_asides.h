@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include "src/sim/pt_stream.h"
+
+/* The packets that tell of other things than the flow: time, power, and events. */
+
+/* How far a buffer has followed its CPU's clocks. */
+struct pt_timer {
+	bool timed;
+	uint64_t tsc;
+	unsigned int ratio;
+};
+
+/* Follows the clocks up to @step; unless @silently, with an MTC at each edge on the way. */
+void pt_pass_time(struct pt_stream *stream, struct pt_timer *timer, const struct step *step,
+		  bool silently);
+
+/* TSC, TMA and CBR, as far as they are enabled. */
+void pt_put_clocks(struct pt_stream *stream, const struct pt_timer *timer);
+void pt_put_cbr(struct pt_stream *stream, const struct pt_timer *timer);
+
+/* The two halves of a buffer's @number'th sleep. @mwait is the address of a traced one, or 0. */
+void pt_put_sleep(struct pt_stream *stream, unsigned int number, uint64_t mwait);
+void pt_put_wake(struct pt_stream *stream, unsigned int number);
+
+void pt_put_ptwrite(struct pt_stream *stream, const struct step *step);
+
+/* The Event Trace of an interrupt, a fault, an INT or an IRET. */
+void pt_put_event(struct pt_stream *stream, const struct step *step);

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include <intel-pt.h>
+
+#include "src/model/pt.h"
+
+/*
+ * The packets of one Intel PT buffer: how they are packed and compressed, and a note of each.
+ * libipt writes the bytes of those that it knows.
+ */
+
+#define PT_LONGEST_PACKET 16
+
+struct pt_stream {
+	struct pt_options options;
+	struct pt_buffer *memo; /* may be NULL */
+	uint8_t scratch[PT_LONGEST_PACKET];
+	struct pt_encoder *libipt;
+	GByteArray *bytes;
+	uint64_t position; /* of the next packet */
+
+	/* The writer keeps these up to date. */
+	unsigned int tid;
+	uint64_t cycles, cycles_told;
+
+	uint64_t last_ip;
+	bool spell_out; /* the next address must come whole */
+	unsigned int addresses;
+	uint64_t tnt_bits;
+	uint8_t tnt_count;
+	GArray *deferred;
+	unsigned int retired, accounted, tnt_reach; /* instructions, counted from the start */
+};
+
+void pt_stream_init(struct pt_stream *stream, const struct pt_options *options,
+		    struct pt_buffer *memo);
+void pt_stream_clear(struct pt_stream *stream);
+
+/* The next packet that tells where the flow stands also accounts for this instruction. */
+void pt_stream_retire(struct pt_stream *stream, const struct step *step);
+
+/* A packet that tells nothing about the flow of control. */
+void pt_stream_put(struct pt_stream *stream, struct pt_packet packet, struct pt_note note);
+void pt_stream_put_bytes(struct pt_stream *stream, const uint8_t *bytes, unsigned int size,
+			 struct pt_note note);
+
+/* The cycles since the last CYC, if the options call for one. */
+void pt_stream_put_cyc(struct pt_stream *stream);
+
+/* These tell where the flow stands. An @ip of 0 stands for none. */
+void pt_stream_put_ip(struct pt_stream *stream, enum pt_note_type type, uint64_t ip);
+void pt_stream_put_bit(struct pt_stream *stream, bool taken);
+void pt_stream_put_psb(struct pt_stream *stream, uint64_t ip);
+void pt_stream_put_overflow(struct pt_stream *stream);
+
+/* A TIP that may wait until the open TNT is full. */
+void pt_stream_defer_tip(struct pt_stream *stream, uint64_t ip);
+
+/* The packets since the last cut, padded to a multiple of eight bytes. */
+GBytes *pt_stream_cut(struct pt_stream *stream);
