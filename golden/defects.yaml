@@ -47,6 +47,9 @@
 - quirk: pt-switch-needs-cpu
   reason: Switch records without a CPU, as --per-thread --switch-events makes them, end decoding.
 
+- quirk: pt-switch-stalls
+  reason: With no timing packet between two traced switches, the rest of that CPU's trace is lost.
+
 - quirk: pt-stack-lost-on-migration
   reason: With per-CPU buffers, a thread's call depth starts again at 0 on each new CPU.
 

@@ -97,8 +97,8 @@ static bool validate(const struct test_case *c, GError **error)
 		{ overflows && options.branches == PT_BRANCHES_NONE,
 		  "without branch packets, nothing overflows" },
 		{ unmapped && (options.compress_returns || overflows || layout.kernel ||
-			       options.events),
-		  "what perf makes of unmapped code has a rule only with compress-returns: no, and without overflows, events or the kernel" },
+			       options.events || *case_text(c, "exec")),
+		  "what perf makes of unmapped code has a rule only with compress-returns: no, and without overflows, events, an exec or the kernel" },
 		{ layout.sampled && !layout.timed && !options.window,
 		  "without times, only trace inside samples can be placed among them" },
 		{ options.window % 8 && (layout.sampled || !layout.timed),
@@ -109,8 +109,8 @@ static bool validate(const struct test_case *c, GError **error)
 		  "perf does not look for trace in piped samples" },
 		{ options.file == PT_FILE_OLD && (filter || options.events),
 		  "an old file has no room for a filter or for Event Trace" },
-		{ options.exits && layout.whole_cpus,
-		  "exits are not simulated where whole CPUs are traced" },
+		{ layout.whole_cpus && (options.exits || options.window || !all),
+		  "whole CPUs are not simulated with exits, a window or fewer branch packets" },
 		{ 0 },
 	};
 

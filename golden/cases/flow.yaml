@@ -171,3 +171,51 @@
     itrace: {insns: i1i, branches: b}
   expect:
     trace:
+
+- name: signals
+  about: Tracing begins at a signal's handler, and after it where the signal had struck.
+  source: [sim-pt, sim-etm]
+  workload: signals
+  matrix:
+    itrace: {insns: i1ig, branches: b}
+  expect:
+    trace: flow.counts:signals-{itrace}
+
+- name: exec
+  about: After an exec, the trace is decoded with the new program's code.
+  source: [sim-pt, sim-etm]
+  workload: calltree
+  exec: syscalls
+  buffers: cpu
+  timed: yes
+  itrace: b
+  expect:
+    trace: flow.counts:exec
+
+- name: many-cpus
+  about: The buffers of many CPUs are merged by time, and --cpu picks one.
+  source: sim-pt
+  workload: loops
+  threads: 5
+  cpus: 40
+  buffers: cpu
+  slice: 9
+  clock: mtc
+  mtc-period: 0
+  itrace: c
+  matrix:
+    only-cpu: {all: '', one: 33}
+  expect:
+    trace:
+
+- name: exits
+  about: Without times, each thread's buffer is decoded when the thread exits.
+  source: sim-pt
+  program: loop9( if( loop7( nop ) ) )
+  threads: 4
+  timed: no
+  exits: yes
+  slice: 20
+  itrace: bs100
+  expect:
+    trace:

@@ -57,3 +57,30 @@
   itrace: i2ibg3l4
   expect:
     trace:
+
+- name: added
+  about: G and L give another event's samples the stacks of the code that they interrupted.
+  source: sim-pt
+  pinned: branch-stack
+  workload: busy
+  threads: 2
+  slice: 400
+  sampled: yes
+  interrupt-every: 43
+  matrix:
+    tracing:
+      user: {}
+      kernel: {kernel: yes, buffers: cpu}
+      in-samples: {window: 200, sync-every: 50}
+    itrace: {usual: GL, short: G2L3c}
+  expect:
+    trace:
+
+- name: deep
+  about: No call is lost, however many are open.
+  source: sim-pt
+  workload: deep
+  itrace: ri997ig1024
+  sync-every: 100000
+  expect:
+    trace:

@@ -122,3 +122,50 @@
     buffers: [thread, cpu]
   expect:
     trace:
+
+- name: clocks
+  about: Times are right with any crystal, with the longest MTC periods, and where the TSC wraps.
+  source: sim-pt
+  pinned: time-estimate
+  workload: busy
+  slice: 700
+  clock: cyc
+  itrace: b
+  matrix:
+    with:
+      whole-crystal: {crystal: whole, mtc-period: 1}
+      long-period: {mtc-period: 9, ratios: 1, rounds: 2, slice: 1500}
+      tsc-wrap: {tsc-wraps: yes, sync-every: 100}
+      threshold: {cyc-thresh: 6}
+  expect:
+    trace:
+
+- name: ipc
+  about: With a threshold only some samples have exact counts, and under A all have approximate ones.
+  source: sim-pt
+  pinned: ipc
+  workload: busy
+  clock: cyc
+  interrupt-every: 127
+  sync-every: 211
+  matrix:
+    with:
+      threshold: {cyc-thresh: 5, itrace: i1ib}
+      approximate: {itrace: Ai1ib}
+  expect:
+    trace:
+
+- name: leap
+  about: perf leaps to the last PSB before each time range, and dates the samples there rightly.
+  source: sim-pt
+  pinned: time-estimate
+  workload: busy
+  sync-every: 50
+  itrace: i3ib
+  time: sample20,sample50 sample150,sample190 sample300,sample340
+  matrix:
+    records:
+      one: {clock: mtc}
+      several: {clock: mtc, slice: 120}
+  expect:
+    trace:

@@ -79,12 +79,17 @@ static bool parse_size(const char **text, unsigned int usual, unsigned int *size
 /* Of the flags after e and d, only e-o and e-l change what is shown. */
 static const char *parse_flags(const char *text, char letter, struct itrace *itrace)
 {
-	for (;; text += 2) {
-		text += strspn(text, " ");
-		if ((*text != '+' && *text != '-') || !g_ascii_islower(text[1]))
-			return text;
-		itrace->hides_overflows |= letter == 'e' && !strncmp(text, "-o", 2);
-		itrace->hides_losses |= letter == 'e' && !strncmp(text, "-l", 2);
+	for (;;) {
+		const char *sign = text + strspn(text, " "), *flag;
+
+		if (*sign != '+' && *sign != '-')
+			return sign;
+		flag = sign + 1 + strspn(sign + 1, " ");
+		if (!g_ascii_islower(*flag))
+			return sign;
+		itrace->hides_overflows |= letter == 'e' && *sign == '-' && *flag == 'o';
+		itrace->hides_losses |= letter == 'e' && *sign == '-' && *flag == 'l';
+		text = flag + 1;
 	}
 }
 

@@ -98,7 +98,8 @@ enum pt_note_type {
 	NOTE_STOP,
 
 	/* These are no packets. */
-	NOTE_CUT,    /* a record of the trace ends here; it starts at the position @value */
+	NOTE_CUT,	/* a record of the trace ends here; it starts at the position @value */
+	NOTE_SWITCH_IN, /* a whole CPU's switch record, at the TSC @detail */
 	NOTE_SAMPLE, /* the other event takes a sample of the address @value, at the TSC @detail */
 };
 

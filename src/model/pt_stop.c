@@ -66,6 +66,17 @@ static unsigned int thread_at(const struct walk *walk, const struct pt_stop *sto
 	return g_array_index(insns, struct step, index).tid;
 }
 
+/* The defect: perf waits there for a switch out, but the last switch in comes first, and wakes
+ * nobody. */
+static bool stalls(const struct walk *walk, const struct pt_stop *stop)
+{
+	return walk->trace->run->layout.whole_cpus && stop->what & STOP_BRANCH &&
+	       thread_at(walk, &(struct pt_stop){ 0 }) != stop->tid && stop->size &&
+	       walk->next_insn < walk->buffer->insns->len &&
+	       tsc_to_ns(stop->estimate) < tsc_to_ns(walk->switched_in) &&
+	       quirk_on(walk->quirks, QUIRK_PT_SWITCH_STALLS);
+}
+
 /* A buffer's first stop always passes; `perf script` then looks at the ranges once more. */
 static bool passes(struct walk *walk, const struct pt_stop *stop)
 {
@@ -108,4 +119,5 @@ void walk_stop(struct walk *walk, struct pt_stop stop, bool settles)
 	stop.position = walk->psb->position;
 	if (passes(walk, &stop))
 		g_array_append_val(walk->stops, stop);
+	walk->done |= stalls(walk, &stop);
 }

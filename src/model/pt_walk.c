@@ -99,6 +99,8 @@ static bool walk_code(struct walk *walk)
 		if (range_holds(walk->trace->run->space->unreported, insn->ip)) {
 			fail(walk, PT_ERROR_NO_CODE);
 			walk->lost = true;
+			/* If it was on its way to a PSB+, it has used that up. */
+			walk->clock.in_psb = false;
 			return false;
 		}
 		settles |= insn_needs_trace(insn);
@@ -303,18 +305,18 @@ static void end_psb(struct walk *walk, bool was_lost)
 }
 
 /* perf goes on at a PSB+, or at the first branch target that does not rest on an earlier one. */
-static void find_way_back(struct walk *walk)
+static void find_way_back(struct walk *walk, bool in_psb)
 {
 	const struct pt_note *note = walk->note;
 
 	if (note->type == NOTE_PGD)
 		walk->clock.tracing = walk->period.steady = false;
-	if (note->type == NOTE_TIP || (note->type == NOTE_FUP && walk->clock.in_psb))
+	if (note->type == NOTE_TIP || (note->type == NOTE_FUP && in_psb))
 		walk->clock.tracing = true;
 	if ((note->type == NOTE_TIP || note->type == NOTE_PGE) && note->detail & PT_ADDRESS_WHOLE) {
 		walk->lost = false;
 		begin(walk);
-	} else if (note->type == NOTE_PSBEND) {
+	} else if (note->type == NOTE_PSBEND && in_psb) {
 		walk->lost =
 			!walk->psb->value && quirk_on(walk->quirks, QUIRK_PT_RESYNC_FORGETS_PSB);
 		end_psb(walk, true);
@@ -363,10 +365,12 @@ static void read_note(struct walk *walk)
 	const struct pt_note *note = walk->note;
 	bool after_cyc = walk->previous && walk->previous->type == NOTE_CYC;
 	unsigned int ratio = walk->clock.ratio;
-	bool walks = walk->previous && !walk->quick && !walk->lost;
+	bool walks = walk->previous && !walk->quick && !walk->lost, in_psb = walk->clock.in_psb;
 
+	if (note->type == NOTE_SWITCH_IN)
+		walk->switched_in = note->detail;
 	/* Under qq, it leaps from one PSB+ to the next. */
-	if (note->type == NOTE_PAD || note->type == NOTE_CUT ||
+	if (note->type == NOTE_PAD || note->type >= NOTE_CUT ||
 	    (walk->quick > 1 && !walk->clock.in_psb && note->type != NOTE_PSB))
 		return;
 	/* With a threshold, only a packet directly after a CYC has its exact count. */
@@ -382,7 +386,7 @@ static void read_note(struct walk *walk)
 	if (!walks)
 		walk->next_insn = note->first + note->count;
 	if (walk->lost)
-		find_way_back(walk);
+		find_way_back(walk, in_psb);
 	else if (!walks || walk_code(walk))
 		act_on_note(walk, ratio);
 }

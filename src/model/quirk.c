@@ -14,6 +14,7 @@ static const char *const names[QUIRK_COUNT] = {
 	[QUIRK_PT_LATE_TRACE_BEGIN] = "pt-late-trace-begin",
 	[QUIRK_PT_CYC_OVERSHOOTS] = "pt-cyc-overshoots",
 	[QUIRK_PT_SWITCH_NEEDS_CPU] = "pt-switch-needs-cpu",
+	[QUIRK_PT_SWITCH_STALLS] = "pt-switch-stalls",
 	[QUIRK_PT_STACK_LOST_ON_MIGRATION] = "pt-stack-lost-on-migration",
 	[QUIRK_PT_FIRST_IPC_FROM_ZERO] = "pt-first-ipc-from-zero",
 	[QUIRK_PT_SLEEP_STATE_LOST] = "pt-sleep-state-lost",

@@ -29,6 +29,7 @@ enum insn_kind {
 	INSN_CLI,
 	INSN_STI,
 	INSN_MWAIT,
+	INSN_SET_CR3,
 	INSN_KINDS
 };
 

@@ -59,6 +59,7 @@ bool classify_rare(const uint8_t *code, size_t size, struct insn *insn)
 		{ { 0x0f, 0x01, 0xd5 }, 3, 3, INSN_XEND },
 		{ { 0xc6, 0xf8 }, 2, 3, INSN_XABORT },
 		{ { 0x0f, 0x01, 0xc9 }, 3, 3, INSN_MWAIT },
+		{ { 0x0f, 0x22, 0xd8 }, 3, 3, INSN_SET_CR3 },
 		{ { 0x48, 0x0f, 0x07 }, 3, 3, INSN_SYSRET },
 		{ { 0x48, 0xcf }, 2, 2, INSN_IRET },
 	};

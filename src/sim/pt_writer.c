@@ -177,6 +177,8 @@ static void announce(struct pt_writer *writer, const struct step *step)
 
 	if (kind == INSN_PTWRITE) {
 		pt_put_ptwrite(stream, step);
+	} else if (kind == INSN_SET_CR3) {
+		put_page_table(writer);
 	} else if (kind == INSN_MWAIT && stream->options.sleeps) {
 		pt_put_sleep(stream, writer->sleeps, step->insn.ip);
 		writer->asleep = true;
@@ -289,7 +291,8 @@ static void take(struct pt_writer *writer, const struct step *step)
 		pt_put_cbr(stream, &writer->timer);
 		break;
 	case STEP_SWITCH_IN:
-		put_page_table(writer);
+		pt_stream_put_bytes(stream, NULL, 0,
+				    (struct pt_note){ NOTE_SWITCH_IN, 0, step->tsc });
 		break;
 	default:
 		break;

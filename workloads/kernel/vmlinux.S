@@ -101,7 +101,7 @@ function __switch_to_asm
 endfunction __switch_to_asm
 
 function __switch_to
-	nop
+	mov	%rax, %cr3
 	ret
 endfunction __switch_to
 
