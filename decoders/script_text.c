@@ -158,7 +158,10 @@ static bool pass_over(const GMatchInfo *match, GArray *events)
 void read_call_trace(char *text, GArray *events)
 {
 	static const struct line_form forms[] = {
-		{ "^ *\\S+ +" ORIGIN_PATTERN "(?:\\d+ +)?(?:cbr|psb)(?::| offs:) ", pass_over },
+		DECODER_ERROR_FORM,
+		{ "^ *\\S+ +" ORIGIN_PATTERN "(?:\\d+ +)?(?:" FLAG_WORD
+		  " +)*(?:cbr|psb|psb offs|mwait|hints|pwre|hw|exstop|IP|pwrx|deepest cstate): ",
+		  pass_over },
 		{ "^ *\\S+ +" ORIGIN_PATTERN "(?<flags>(?:" FLAG_WORD " +)*)" DSO
 		  "\\t(?<indent> *)(?<label>\\S*) *$",
 		  read_row },

@@ -71,6 +71,16 @@
 - quirk: pt-added-chain-lacks-ip
   reason: Unless the kernel is traced, a call chain added by G lacks the sample's own address.
 
+- quirk: pt-early-chain-in-kernel
+  reason: Under G, a sample that comes before all decodable trace is marked as the kernel's.
+
+- quirk: pt-idle-without-branch-stack
+  reason: Under l without g, the idle task's samples have no branch stack.
+
+- quirk: pt-piped-after-exit
+  reason: Without times, piped trace that comes after its thread's exit is decoded with no code.
+  since: 6.2
+
 - quirk: etm-no-branch-filter
   reason: CoreSight ignores --itrace=c and r, and shows every branch.
   fixed: 7.3

@@ -3,7 +3,6 @@
 
 #include "harness/source.h"
 #include "src/base/each.h"
-#include "src/base/error.h"
 
 static void expectation_clear(void *data)
 {
@@ -64,14 +63,6 @@ unsigned int case_choice(const struct test_case *c, const char *name)
 	while (!case_is(c, name, choices[index]))
 		index++;
 	return index;
-}
-
-bool case_withstands(const struct objection *objections, GError **error)
-{
-	for (; objections->text; objections++)
-		if (objections->holds)
-			return set_error(error, "%s", objections->text);
-	return true;
 }
 
 char *case_recording_key(const struct test_case *c)

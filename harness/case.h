@@ -31,15 +31,6 @@ unsigned int case_number(const struct test_case *c, const char *setting);
 unsigned int case_choice(const struct test_case *c, const char *setting);
 bool case_is(const struct test_case *c, const char *setting, const char *value);
 
-/* A reason to refuse a case, if it @holds. */
-struct objection {
-	bool holds;
-	const char *text;
-};
-
-/* Fails on the first objection that holds. The list ends with one that has no text. */
-bool case_withstands(const struct objection *objections, GError **error);
-
 /* Equal for cases that can share one recording. */
 char *case_recording_key(const struct test_case *c);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perf's call traces name the right function on each row, at the right depth. */
 #include "harness/check.h"
+#include "harness/simulation.h"
 #include "src/base/each.h"
 
 static const struct style {
@@ -32,6 +33,11 @@ static const struct style *style_of(const struct test_case *c)
 	return style;
 }
 
+static bool validate(const struct test_case *c, GError **error)
+{
+	return withstands((const struct objection[]){ simulation_outgrows_text(c), { 0 } }, error);
+}
+
 static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)
 {
 	const struct style *style = style_of(trial->c);
@@ -42,6 +48,9 @@ static bool expect(const struct trial *trial, struct quirks *quirks, GArray *eve
 	trial->c->source->expect(trial->recording, &query, quirks, events);
 	events_keep_fields(events,
 			   style->fields | FIELD_TID | FIELD_CPU | FIELD_DEPTH | FIELD_LABEL);
+	array_for_each(struct event, event, events)
+		if (event->kind == EVENT_ERROR)
+			event->known |= FIELD_IP;
 	events_sort_by(events, layout_buffer_field(&trial->recording->run.layout));
 	return true;
 }
@@ -61,6 +70,7 @@ const struct check call_trace_check = {
 	.name = "call-trace",
 	.truth = TRUTH_RUN,
 	.settings = (const struct setting *const[]){ settings, NULL },
+	.validate = validate,
 	.expect = expect,
 	.ask_perf = ask_perf,
 };

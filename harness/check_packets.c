@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* `perf script -D` lists each packet of an Intel PT trace, at its offset and with its payload. */
 #include "harness/check.h"
+#include "src/base/error.h"
 
 static bool validate(const struct test_case *c, GError **error)
 {
@@ -13,7 +14,7 @@ static bool validate(const struct test_case *c, GError **error)
 		{ 0 },
 	};
 
-	return case_withstands(objections, error);
+	return withstands(objections, error);
 }
 
 static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)

@@ -27,7 +27,7 @@ static void sum_up(const GArray *samples, bool rows, GArray *facts)
 				totals, symbol,
 				GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_tree_lookup(totals, symbol)) +
 						 (rows ? sample->count : 1)));
-		else
+		else if (rows || sample->kind != EVENT_ERROR)
 			events_add(facts, sample);
 	}
 	g_tree_foreach(totals, add_total, facts);
@@ -88,6 +88,12 @@ static const struct setting trace_settings[] = {
 	{ 0 },
 };
 
+static bool validate(const struct test_case *c, GError **error)
+{
+	return c->source != &sim_pt_source || case_is(c, "sampled", "no") ||
+	       set_error(error, "perf report is checked without other samples");
+}
+
 static bool expect_of_trace(const struct trial *trial, struct quirks *quirks, GArray *events,
 			    GError **error)
 {
@@ -97,6 +103,9 @@ static bool expect_of_trace(const struct trial *trial, struct quirks *quirks, GA
 	if (!itrace_parse(case_text(trial->c, "itrace"), &query.itrace, error))
 		return false;
 	trial->c->source->expect(trial->recording, &query, quirks, samples);
+	/* Where `perf script` refuses a record, `perf report` shows nothing and exits with 0. */
+	if (events_bad_end(samples) && g_str_has_prefix(events_bad_end(samples)->text, "exit"))
+		return true;
 	sum_up(samples, false, events);
 	return true;
 }
@@ -105,6 +114,7 @@ const struct check trace_report_check = {
 	.name = "report",
 	.truth = TRUTH_RUN,
 	.settings = (const struct setting *const[]){ trace_settings, NULL },
+	.validate = validate,
 	.expect = expect_of_trace,
 	.ask_perf = ask_perf,
 };

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "harness/check.h"
+#include "harness/simulation.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
-#include "src/sim/machine.h"
 
 /* The value of "itrace" that leaves the option out. */
 #define UNSET "default"
@@ -33,31 +33,24 @@ static const struct setting settings[] = {
 	{ 0 },
 };
 
-static bool has_several_ranges(const char *time)
-{
-	return strchr(time, strchr(time, '%') ? ',' : ' ');
-}
-
 /* What perf does in these combinations has no rule here. */
 static bool validate_pt(const struct test_case *c, const struct itrace *itrace, GError **error)
 {
 	const char *time = case_text(c, "time");
 	bool whole_cpus = case_is(c, "kernel", "yes") && case_is(c, "switches", "cpu-wide");
-	bool sampled = case_is(c, "sampled", "yes"),
-	     stacks = itrace->chain_size || itrace->branch_stack_size;
+	bool sampled = case_is(c, "sampled", "yes"), piped = case_is(c, "file", "pipe");
 	const struct objection objections[] = {
-		{ case_is(c, "via", "text") &&
-			  (case_is(c, "sleeps", "yes") || case_is(c, "events", "yes") || sampled),
-		  "sleeps, events and other samples are not read from text" },
-		{ case_is(c, "via", "inject") && sampled,
-		  "perf inject is checked without other samples" },
-		{ itrace->timeless && (case_is(c, "buffers", "cpu") || sampled || *time),
-		  "without times, nothing tells the threads on a CPU apart, or places samples and ranges" },
-		{ *time && (whole_cpus || sampled || case_number(c, "window") ||
-			    case_is(c, "file", "pipe")),
+
+		{ case_is(c, "via", "text") && case_is(c, "sleeps", "yes"),
+		  "sleeps are not read from text" },
+		{ case_is(c, "via", "inject") && (sampled || whole_cpus || piped),
+		  "perf inject is checked without other samples, whole CPUs and pipes" },
+		{ itrace->timeless && (case_is(c, "buffers", "cpu") || sampled),
+		  "without times, nothing tells the threads on a CPU apart, or places other samples" },
+		{ *time && (whole_cpus || sampled || case_number(c, "window") || piped),
 		  "a time range has no rule with whole CPUs, other samples, a window or a pipe" },
-		{ *time && stacks && (has_several_ranges(time) || case_number(c, "cpus") > 1),
-		  "stacks have a rule only for one time range on one CPU" },
+		{ *case_text(c, "only-cpu") && piped,
+		  "a pipe does not say in time how many CPUs there are" },
 		{ whole_cpus && itrace->quick,
 		  "under q, perf does not see where a whole CPU switches threads" },
 		{ whole_cpus && c->pinned && c->pinned->fields & FIELD_TIME,
@@ -65,7 +58,7 @@ static bool validate_pt(const struct test_case *c, const struct itrace *itrace, 
 		{ 0 },
 	};
 
-	return case_withstands(objections, error);
+	return withstands(objections, error);
 }
 
 static bool validate_etm(const struct test_case *c, const struct itrace *itrace, GError **error)
@@ -80,16 +73,18 @@ static bool validate_etm(const struct test_case *c, const struct itrace *itrace,
 		{ 0 },
 	};
 
-	return case_withstands(objections, error);
+	return withstands(objections, error);
 }
 
 static bool validate_itrace(const struct test_case *c, const struct itrace *itrace, GError **error)
 {
+	struct objection outgrown = simulation_outgrows_text(c);
+	bool text = case_is(c, "via", "text");
 	const char *time = case_text(c, "time");
 	const struct objection objections[] = {
-		{ case_is(c, "via", "text") && itrace_has_any(itrace, "gGlLyxw") &&
-			  !case_is(c, "itrace", UNSET),
-		  "stacks, cycles, transactions and PTWRITEs are not read from text" },
+		{ text && itrace_has_any(itrace, "gGlLy"),
+		  "stacks and cycles are not read from text" },
+		{ text && outgrown.holds, outgrown.text },
 		{ case_is(c, "via", "inject") && (*time || *case_text(c, "only-cpu") ||
 						  !itrace_has_only(itrace, "ibcrglseqZ")),
 		  "perf inject is checked only for instructions and branches, of all times and CPUs" },
@@ -104,7 +99,7 @@ static bool validate_itrace(const struct test_case *c, const struct itrace *itra
 	};
 
 	return (c->source == &sim_pt_source ? validate_pt : validate_etm)(c, itrace, error) &&
-	       case_withstands(objections, error);
+	       withstands(objections, error);
 }
 
 static bool validate(const struct test_case *c, GError **error)
@@ -155,7 +150,8 @@ static bool make_query(const struct trial *trial, struct query *query, struct qu
 
 /*
  * Where perf goes from one buffer to another, time must not go back. CoreSight's trace ends have
- * no place in that order: perf makes each only when it learns what follows. Nor have errors.
+ * no place in that order: perf makes each only when it learns what follows. Nor have errors, or
+ * another event's samples.
  */
 static unsigned int count_misordered(const struct recording *recording, const GArray *events)
 {
@@ -165,6 +161,7 @@ static unsigned int count_misordered(const struct recording *recording, const GA
 
 	array_for_each(const struct event, event, events) {
 		if (!(event->known & FIELD_TIME) || event->kind == EVENT_ERROR ||
+		    event->kind == EVENT_SAMPLE ||
 		    (recording->etm && event->kind == EVENT_BRANCH &&
 		     event->flags & FLAG_TRACE_END))
 			continue;
@@ -175,6 +172,13 @@ static unsigned int count_misordered(const struct recording *recording, const GA
 	return count;
 }
 
+static int errors_first(const void *left, const void *right)
+{
+	const struct event *a = left, *b = right;
+
+	return (b->kind == EVENT_ERROR) - (a->kind == EVENT_ERROR);
+}
+
 /* Nothing says which of two buffers goes first at the same instant, so each is compared by itself.
  */
 static void arrange(const struct trial *trial, const struct query *query, unsigned int misordered,
@@ -183,6 +187,9 @@ static void arrange(const struct trial *trial, const struct query *query, unsign
 	const struct layout *layout = &trial->recording->run.layout;
 
 	events_sort_by(events, layout_buffer_field(layout));
+	/* In a file, errors take no part in the ordering of records by time. */
+	if (case_is(trial->c, "via", "inject"))
+		g_array_sort(events, errors_first);
 	if (events->len && !events_bad_end(events) && is_timed(trial, query) &&
 	    layout_buffers(layout) > 1 && !trial->recording->mixed)
 		events_add_text(events, EVENT_FACT,

@@ -22,7 +22,8 @@ struct command {
 	enum status (*main)(const struct command *command, char **argv, GError **error);
 };
 
-extern const struct command doctor_command, kit_command, list_command, run_command, synth_command;
+extern const struct command doctor_command, explore_command, kit_command, list_command, run_command,
+	synth_command;
 
 /* Reads the options in @entries, and handles --help. Leaves the operands in @operands. */
 bool command_parse(const struct command *command, const GOptionEntry *entries, char **argv,

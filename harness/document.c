@@ -91,10 +91,16 @@ struct document *document_load(const char *path, GError **error)
 {
 	g_auto(GStrv) lines = text_read_lines(path, error);
 	g_autofree char *text = lines ? g_strjoinv("\n", lines) : NULL;
+
+	return text ? document_parse(path, text, error) : NULL;
+}
+
+struct document *document_parse(const char *path, const char *text, GError **error)
+{
 	g_autoptr(Document) document = g_new0(struct document, 1);
 	g_auto(yaml_parser_t) parser = { 0 };
 
-	if (!text || !check_shape(path, text, error))
+	if (!check_shape(path, text, error))
 		return NULL;
 	document->path = g_strdup(path);
 	yaml_parser_initialize(&parser);

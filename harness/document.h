@@ -13,6 +13,8 @@ struct document {
 
 /* The file must hold one list of mappings, none of whose keys is repeated. It may be empty. */
 struct document *document_load(const char *path, GError **error);
+/* The same for @text, which errors call @path. */
+struct document *document_parse(const char *path, const char *text, GError **error);
 void document_free(struct document *document);
 
 /* The top-level list; NULL for an empty file. */

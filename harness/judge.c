@@ -14,6 +14,7 @@ struct hearing {
 	struct forecast forecast;
 	GArray *got;
 	quirk_set quirks; /* under which @got is right, or comes closest to it */
+	bool foretold;
 	struct audit audit;
 	struct result *result;
 };
@@ -169,6 +170,7 @@ static bool hear(struct hearing *hearing, const struct expectation *expectation,
 	if (!forecast_init(&hearing->forecast, hearing->check, &hearing->trial,
 			   hearing->judge->known, error))
 		return false;
+	hearing->foretold = true;
 	right = forecast_stream(&hearing->forecast, 0);
 	if (!(hearing->check->ask_perf ?
 		      hearing->check->ask_perf(&hearing->trial, hearing->got, error) :
@@ -231,6 +233,7 @@ static void judge_expectation(const struct judge *judge, const struct test_case 
 
 	if (!hear(&hearing, expectation, &error))
 		result_set(result, VERDICT_ERROR, "%s", error->message);
+	ruling->unfounded |= !hearing.foretold;
 	if (result->verdict > ruling->result->verdict) {
 		if (verdict_is_red(result->verdict))
 			keep_evidence(&hearing, ruling);

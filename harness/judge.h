@@ -25,6 +25,7 @@ struct ruling {
 	GString *commands;
 	GArray *exhibits;
 	bool timed_out;
+	bool unfounded; /* its error is that the rules expect nothing of this recording */
 };
 
 struct ruling *ruling_new(const struct test_case *c);

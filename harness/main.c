@@ -8,15 +8,15 @@
 #include "src/base/each.h"
 #include "src/base/text.h"
 
-static const struct command *const commands[] = { &run_command, &list_command, &doctor_command,
-						  &kit_command, &synth_command };
+static const struct command *const commands[] = { &run_command, &list_command,	&doctor_command,
+						  &kit_command, &synth_command, &explore_command };
 
 static void print_usage(FILE *out)
 {
 	fputs("Usage: perfvet COMMAND [OPTION...]\n\nChecks that a perf binary records and decodes correctly.\n\n",
 	      out);
 	table_for_each(command, commands)
-		fprintf(out, "  %-6s %-20s  %s\n", (*command)->name, (*command)->operands,
+		fprintf(out, "  %-7s %-20s  %s\n", (*command)->name, (*command)->operands,
 			(*command)->summary);
 	fputs("\n`perfvet COMMAND --help` lists a command's options.\n", out);
 }

@@ -194,8 +194,7 @@ static unsigned int deliver_results(struct scheduler *scheduler)
 
 bool schedule_run(const struct schedule *schedule, const char **stopped, GError **error)
 {
-	g_autofree char *made = g_dir_make_tmp("perfvet-XXXXXX", error),
-			*scratch = made ? g_canonicalize_filename(made, NULL) : NULL;
+	g_autofree char *scratch = folder_make_scratch(error);
 	g_autoptr(GHashTable) shares =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, share_free);
 	g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "harness/simulation.h"
 
+#include <string.h>
+
 #include "decoders/elf_image.h"
 #include "harness/workload.h"
 #include "src/base/each.h"
@@ -90,6 +92,19 @@ char *simulation_lack(const struct test_case *c, enum arch arch)
 {
 	return workload_lack(arch_name(arch), case_text(c, "workload")) ?:
 		       workload_lack(arch_name(arch), case_text(c, "exec"));
+}
+
+struct objection simulation_outgrows_text(const struct test_case *c)
+{
+	const char *program = case_text(c, "program");
+
+	return (struct objection){
+		c->source == &sim_pt_source &&
+			(case_is(c, "file", "no-index") || case_is(c, "events", "yes") ||
+			 case_is(c, "sampled", "yes") || case_is(c, "workload", "ptwrite") ||
+			 strstr(program, "ptwrite") || strstr(program, "tx(")),
+		"events, other samples, PTWRITEs, transactions and files with no index are not read as text"
+	};
 }
 
 struct machine_options simulation_options(const struct test_case *c)

@@ -3,6 +3,7 @@
 
 #include "decoders/aux.h"
 #include "harness/source.h"
+#include "src/base/error.h"
 #include "src/sim/gate.h"
 #include "src/sim/recorder.h"
 
@@ -13,6 +14,9 @@ extern const struct setting simulation_settings[];
 
 bool simulation_validate(const struct test_case *c, enum arch arch, GError **error);
 char *simulation_lack(const struct test_case *c, enum arch arch);
+
+/* An objection to reading perf's own text, whose rows for such samples have no reader here. */
+struct objection simulation_outgrows_text(const struct test_case *c);
 
 struct machine_options simulation_options(const struct test_case *c);
 

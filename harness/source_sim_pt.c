@@ -86,19 +86,21 @@ static bool validate(const struct test_case *c, GError **error)
 	bool filter = *case_text(c, "filter"), unmapped = *case_text(c, "unmapped"),
 	     overflows = case_number(c, "overflow-every"),
 	     all = options.branches == PT_BRANCHES_ALL;
+	bool outlived = pt_outlives_threads(&options, &layout);
 	const struct objection objections[] = {
 		{ !layout.timed && (layout.per_cpu || options.mtc),
 		  "without times, Intel PT needs per-thread buffers and has no other clock" },
 		{ options.defer_tips && options.cyc, "a CPU that counts cycles defers no TIP" },
-		{ filter && (layout.kernel || layout.sampled || unmapped || *case_text(c, "exec")),
-		  "a filter is not simulated with the kernel, samples, unmapped code or an exec" },
+		{ filter && (layout.kernel || layout.sampled || *case_text(c, "exec")),
+		  "a filter is not simulated with the kernel, samples or an exec" },
 		{ options.events && (overflows || !all),
 		  "Event Trace is not simulated with overflows or fewer branch packets" },
 		{ overflows && options.branches == PT_BRANCHES_NONE,
 		  "without branch packets, nothing overflows" },
-		{ unmapped && (options.compress_returns || overflows || layout.kernel ||
-			       options.events || *case_text(c, "exec")),
-		  "what perf makes of unmapped code has a rule only with compress-returns: no, and without overflows, events, an exec or the kernel" },
+		{ (unmapped || outlived) &&
+			  (options.compress_returns || options.defer_tips || filter || overflows ||
+			   layout.kernel || options.events || *case_text(c, "exec")),
+		  "what perf makes of unmapped code has a rule only with compress-returns: no, and without deferred TIPs, a filter, overflows, events, an exec or the kernel" },
 		{ layout.sampled && !layout.timed && !options.window,
 		  "without times, only trace inside samples can be placed among them" },
 		{ options.window % 8 && (layout.sampled || !layout.timed),
@@ -107,6 +109,8 @@ static bool validate(const struct test_case *c, GError **error)
 		  "a window needs a sync-every of 8 or more" },
 		{ options.file == PT_FILE_PIPE && options.window && layout.sampled,
 		  "perf does not look for trace in piped samples" },
+		{ outlived && case_number(c, "slice"),
+		  "without times, a piped trace with exits must be in one piece" },
 		{ options.file == PT_FILE_OLD && (filter || options.events),
 		  "an old file has no room for a filter or for Event Trace" },
 		{ layout.whole_cpus && (options.exits || options.window || !all),
@@ -114,7 +118,7 @@ static bool validate(const struct test_case *c, GError **error)
 		{ 0 },
 	};
 
-	return case_withstands(objections, error) && simulation_validate(c, ARCH_X86_64, error);
+	return withstands(objections, error) && simulation_validate(c, ARCH_X86_64, error);
 }
 
 static char *lack(const struct test_case *c, const struct kit *kit)

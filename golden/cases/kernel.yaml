@@ -92,7 +92,7 @@
   interrupt-every: 19
   clock: mtc
   matrix:
-    itrace: {usual: i1igl4, short: i1ig3}
+    itrace: {usual: i1igl4, short: i1ig3, branches: i1il4}
   expect:
     trace:
 

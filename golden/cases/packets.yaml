@@ -90,3 +90,15 @@
     file: [no-index, pipe, old]
   expect:
     trace:
+
+- name: piped-untimed
+  about: A piped trace without times is decoded although its thread has exited before.
+  source: sim-pt
+  program: nop
+  file: pipe
+  timed: no
+  exits: yes
+  compress-returns: no
+  itrace: b
+  expect:
+    trace:

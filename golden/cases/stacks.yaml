@@ -84,3 +84,14 @@
   sync-every: 100000
   expect:
     trace:
+
+- name: added-early
+  about: A sample that comes before any trace is still marked as one of user code.
+  source: sim-pt
+  program: loop9( nop )
+  sampled: yes
+  window: 8
+  interrupt-every: 20
+  itrace: G
+  expect:
+    trace:

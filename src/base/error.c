@@ -18,3 +18,11 @@ bool set_errno_error(GError **error, const char *subject)
 {
 	return set_error(error, "%s: %s", subject, g_strerror(errno));
 }
+
+bool withstands(const struct objection *objections, GError **error)
+{
+	for (; objections->text; objections++)
+		if (objections->holds)
+			return set_error(error, "%s", objections->text);
+	return true;
+}

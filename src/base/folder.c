@@ -61,3 +61,10 @@ int folder_lock(const char *path)
 	flock(fd, LOCK_EX);
 	return fd;
 }
+
+char *folder_make_scratch(GError **error)
+{
+	g_autofree char *made = g_dir_make_tmp("perfvet-XXXXXX", error);
+
+	return made ? g_canonicalize_filename(made, NULL) : NULL;
+}

@@ -7,6 +7,9 @@
 /* The names in folder @path, sorted bytewise; NULL if it cannot be read. */
 GPtrArray *folder_list(const char *path, GError **error);
 
+/* A new folder for temporary files, by its absolute path. */
+char *folder_make_scratch(GError **error);
+
 /* Removes a folder that perfvet made, and all in it. Symbolic links are not followed. */
 void folder_remove(const char *path);
 

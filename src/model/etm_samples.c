@@ -64,9 +64,8 @@ static struct event sample_here(const struct sampler *sampler, enum event_kind k
 
 static void date(const struct sampler *sampler, struct event *event, uint64_t estimate)
 {
-	enum quirk cause = event->kind == EVENT_BRANCH && event->flags & FLAG_TRACE_END ?
-				   QUIRK_ETM_TRACE_END_MISDATED :
-				   QUIRK_ETM_TIME_TRAILS;
+	enum quirk cause =
+		estimate > event->time ? QUIRK_ETM_TRACE_END_MISDATED : QUIRK_ETM_TIME_TRAILS;
 	bool wrong = estimate < event->time || estimate - event->time > event->leeway;
 
 	if (quirk_on(sampler->quirks, QUIRK_ETM_TIME_OF_LAST_AUX))
@@ -85,7 +84,7 @@ static void show(struct sampler *sampler, struct event *event, uint64_t estimate
 		return;
 	if (sampler->timed)
 		date(sampler, event, estimate);
-	if (slice_holds(&sampler->query->slice, event->time))
+	if (slice_holds(&sampler->query->slice, event->leeway ? estimate : event->time))
 		events_add(sampler->events, event);
 }
 
@@ -155,6 +154,14 @@ static void place_instruction(struct sampler *sampler, struct event *event, uint
 		event->chain = NULL;
 }
 
+/* perf makes the samples of a trace end only when it has read how the trace goes on. */
+static uint64_t estimate_of_end(const struct sampler *sampler)
+{
+	const struct etm_note *resumption = look_ahead(sampler, sampler->note, ETM_TRACE_ON);
+
+	return time_of(look_ahead(sampler, resumption, ETM_TIMESTAMP), sampler->lane->clock.goal);
+}
+
 /* So that no branch goes unseen, the last instruction before a gap gives one more sample. */
 static void show_last_branch_stack(struct sampler *sampler)
 {
@@ -166,7 +173,7 @@ static void show_last_branch_stack(struct sampler *sampler)
 	place_instruction(sampler, &event, sampler->lane->last_ip);
 	if (quirk_on(sampler->quirks, QUIRK_ETM_GAP_SAMPLE_WITHOUT_CODE))
 		event.code = NULL;
-	show(sampler, &event, sampler->lane->clock.now);
+	show(sampler, &event, estimate_of_end(sampler));
 }
 
 /* Whatever its unit, perf takes a period for a number of instructions. */
@@ -220,8 +227,7 @@ static void read_range(struct sampler *sampler)
 		await_range(sampler, last->ip, last->next);
 }
 
-/* The sample's address is that of the last instruction executed. perf makes it only at the next
- * gap. */
+/* The sample's address is that of the last instruction executed. */
 static void read_exception(struct sampler *sampler)
 {
 	static const uint64_t causes[] = { [ETM_SYSCALL] = FLAG_SYSCALL,
@@ -243,22 +249,21 @@ static void read_exception(struct sampler *sampler)
 	if (sampler->lane->branch_waits)
 		follow_branch(sampler, &sampler->lane->branch);
 	show_waiting_branch(sampler);
+	event.flags = FLAG_BRANCH | FLAG_TRACE_END;
+	if (!(options->ete && quirk_on(sampler->quirks, QUIRK_ETE_EXCEPTIONS_UNFLAGGED)))
+		event.flags |= FLAG_CALL | causes[sampler->note->type];
+	sampler->lane->last_flags = event.flags;
 	show_last_branch_stack(sampler);
 	if (!resumption && options->ending != ETM_ENDING_OVERFLOW &&
 	    quirk_on(sampler->quirks, QUIRK_ETM_LAST_BRANCH_LOST))
 		return;
 
 	event.ip = sampler->note->last.ip;
-	event.flags = FLAG_BRANCH | FLAG_TRACE_END;
-	if (!(options->ete && quirk_on(sampler->quirks, QUIRK_ETE_EXCEPTIONS_UNFLAGGED)))
-		event.flags |= FLAG_CALL | causes[sampler->note->type];
 	if (resumption && resumption->tid != event.tid &&
 	    quirk_on(sampler->quirks, QUIRK_ETM_TRACE_END_IN_NEXT_THREAD))
 		event.tid = resumption->tid;
 	follow_branch(sampler, &event);
-	show_branch(
-		sampler, &event,
-		time_of(look_ahead(sampler, resumption, ETM_TIMESTAMP), sampler->lane->clock.goal));
+	show_branch(sampler, &event, estimate_of_end(sampler));
 }
 
 /* Where the last branch before an overflow led is lost, so that branch ends the trace. */
@@ -268,13 +273,13 @@ static void read_overflow(struct sampler *sampler)
 	struct event event = sample_here(sampler, EVENT_BRANCH);
 
 	event.ip = lane->last_ip;
-	event.flags = lane->last_flags | FLAG_BRANCH | FLAG_TRACE_END;
+	event.flags = lane->last_flags |= FLAG_BRANCH | FLAG_TRACE_END;
 	lane->branch_waits = false;
 	if (event.flags & FLAG_TRACE_BEGIN)
 		return;
 	show_last_branch_stack(sampler);
 	follow_branch(sampler, &event);
-	show_branch(sampler, &event, lane->clock.now);
+	show_branch(sampler, &event, estimate_of_end(sampler));
 }
 
 static void read_note(struct sampler *sampler)

@@ -10,6 +10,11 @@ uint64_t pt_crystal_to_tsc(const struct pt_options *options, uint64_t ticks)
 	       PT_TSC_CTC_DENOMINATOR;
 }
 
+bool pt_outlives_threads(const struct pt_options *options, const struct layout *layout)
+{
+	return options->file == PT_FILE_PIPE && options->exits && !layout->timed;
+}
+
 struct pt_trace *pt_trace_new(const struct run *run, const struct pt_options *options)
 {
 	struct pt_trace *trace = g_new(struct pt_trace, 1);

@@ -132,6 +132,9 @@ struct pt_trace {
 /* The TSC ticks in so many of the crystal clock's, rounded down. */
 uint64_t pt_crystal_to_tsc(const struct pt_options *options, uint64_t ticks);
 
+/* Whether perf reads a thread's exit before its trace, and has no times to put that right. */
+bool pt_outlives_threads(const struct pt_options *options, const struct layout *layout);
+
 /* A trace of @run with empty buffers, for the encoder to fill. */
 struct pt_trace *pt_trace_new(const struct run *run, const struct pt_options *options);
 void pt_trace_free(struct pt_trace *trace);

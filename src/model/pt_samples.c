@@ -47,6 +47,7 @@ struct sampler {
 	bool timed;
 	uint64_t skipped;
 	GArray *events;
+	bool has_decoded;
 };
 
 static void set_time(const struct sampler *sampler, const struct pt_stop *stop, struct event *event)
@@ -100,6 +101,9 @@ static struct event sample_at(const struct sampler *sampler, const struct lane *
 	if (kind != EVENT_BRANCH && kind != EVENT_SAMPLE && event.known & FIELD_IP)
 		stacks_attach(&thread_of(sampler, lane, stop)->stacks, &sampler->query->itrace,
 			      &event);
+	if (event.branches && stop->tid == RUN_IDLE && !sampler->query->itrace.chain_size &&
+	    quirk_on(sampler->quirks, QUIRK_PT_IDLE_WITHOUT_BRANCH_STACK))
+		event.branches = NULL;
 	if (of_flow && stop->ip != stop->addr)
 		space_add_code(sampler->run->space, &event, stop->size);
 	return event;
@@ -255,6 +259,9 @@ static void sample_other(struct sampler *sampler, struct lane *lane, const struc
 	event.text = counter_name(COUNTER_FAULT);
 	stacks_attach_late(&thread_of(sampler, lane, stop)->stacks, &sampler->query->itrace,
 			   sampler->quirks, &event);
+	if (event.chain && sampler->timed && !sampler->has_decoded &&
+	    quirk_on(sampler->quirks, QUIRK_PT_EARLY_CHAIN_IN_KERNEL))
+		stacks_attach_as_kernel(&event);
 	show(sampler, stop, &event);
 }
 
@@ -262,6 +269,7 @@ static void sample_stop(struct sampler *sampler, struct lane *lane, const struct
 {
 	const struct itrace *itrace = &sampler->query->itrace;
 
+	sampler->has_decoded = true;
 	if (itrace_has_any(itrace, "I"))
 		sample_events(sampler, lane, stop);
 	if (itrace->power)
@@ -321,8 +329,8 @@ static void merge(struct sampler *sampler)
 	}
 }
 
-void pt_expect(const struct pt_trace *trace, const struct query *query, struct quirks *quirks,
-	       GArray *events)
+static void expect(const struct pt_trace *trace, const struct query *query, struct quirks *quirks,
+		   GArray *events)
 {
 	const struct layout *layout = &trace->run->layout;
 	g_autofree struct lane *lanes = g_new0(struct lane, layout_buffers(layout));
@@ -338,11 +346,6 @@ void pt_expect(const struct pt_trace *trace, const struct query *query, struct q
 				   events };
 	uint64_t turn = 0;
 
-	if (!layout->per_cpu && trace->options.switches != PT_SWITCHES_AUTO &&
-	    quirk_on(quirks, QUIRK_PT_SWITCH_NEEDS_CPU)) {
-		events_end_badly(events, "exit 234", "");
-		return;
-	}
 	for (unsigned int i = 0; i < layout_buffers(layout); i++) {
 		lanes[i] = (struct lane){ pt_walk(trace, i, query, quirks), .turn = i };
 		if (query->cpus && !(query->cpus >> i & 1))
@@ -356,4 +359,31 @@ void pt_expect(const struct pt_trace *trace, const struct query *query, struct q
 		g_array_unref(lanes[i].stops);
 	for (unsigned int i = 0; i < layout->threads + layout->cpus; i++)
 		stacks_clear(&threads[i].stacks);
+}
+
+/* The defect: perf has forgotten the threads, and with them their process and all its code. */
+static void expect_without_threads(const struct pt_trace *trace, const struct query *query,
+				   struct quirks *quirks, GArray *events)
+{
+	struct space space = *trace->run->space;
+	struct run run = { trace->run->layout, &space, trace->run->steps };
+
+	space.unreported = (struct range){ 0, UINT64_MAX };
+	expect(&(struct pt_trace){ &run, trace->options, trace->buffers }, query, quirks, events);
+	events_keep_fields(events, FIELDS_ALL & ~(FIELD_PID | FIELDS_BULKY));
+}
+
+void pt_expect(const struct pt_trace *trace, const struct query *query, struct quirks *quirks,
+	       GArray *events)
+{
+	const struct layout *layout = &trace->run->layout;
+
+	if (!layout->per_cpu && trace->options.switches != PT_SWITCHES_AUTO &&
+	    quirk_on(quirks, QUIRK_PT_SWITCH_NEEDS_CPU))
+		events_end_badly(events, "exit 234", "");
+	else if (pt_outlives_threads(&trace->options, layout) &&
+		 quirk_on(quirks, QUIRK_PT_PIPED_AFTER_EXIT))
+		expect_without_threads(trace, query, quirks, events);
+	else
+		expect(trace, query, quirks, events);
 }

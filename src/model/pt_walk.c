@@ -294,14 +294,16 @@ static void read_mode(struct walk *walk)
 static void end_psb(struct walk *walk, bool was_lost)
 {
 	uint64_t ip = walk->psb->value;
+	bool hops = walk->quick && ip;
+	struct pt_stop stop = { STOP_PSB, was_lost ? 0 : ip, was_lost ? ip : 0,
+				.placed = !was_lost };
 
 	walk->ip = ip ?: walk->ip;
-	walk_stop(walk,
-		  (struct pt_stop){ STOP_PSB, was_lost ? 0 : ip, was_lost ? ip : 0,
-				    .placed = !was_lost },
-		  true);
-	if (walk->quick && ip)
+	stop.what |= hops && walk->synced ? STOP_INSTRUCTION : 0;
+	walk_stop(walk, stop, true);
+	if (hops && !walk->synced)
 		hop(walk);
+	walk->synced = true;
 }
 
 /* perf goes on at a PSB+, or at the first branch target that does not rest on an earlier one. */
@@ -311,6 +313,8 @@ static void find_way_back(struct walk *walk, bool in_psb)
 
 	if (note->type == NOTE_PGD)
 		walk->clock.tracing = walk->period.steady = false;
+	if (note->type == NOTE_MODE_TSX)
+		walk->in_transaction = note->value == FLAG_IN_TRANSACTION;
 	if (note->type == NOTE_TIP || (note->type == NOTE_FUP && in_psb))
 		walk->clock.tracing = true;
 	if ((note->type == NOTE_TIP || note->type == NOTE_PGE) && note->detail & PT_ADDRESS_WHOLE) {
@@ -397,7 +401,7 @@ static void begin_anew(struct walk *walk, const struct pt_note *psb, bool stuck)
 	walk->note = psb;
 	walk->previous = walk->leap_to = NULL;
 	walk->pending = (struct pt_stop){ 0 };
-	walk->period.steady = walk->fup_alone = walk->diverted = walk->lost = false;
+	walk->period.steady = walk->fup_alone = walk->diverted = walk->lost = walk->synced = false;
 	walk->ip = 0;
 }
 

@@ -27,7 +27,8 @@ struct walk {
 	bool fup_alone;		/* no TIP will follow that FUP */
 	bool diverted;		/* between a FUP and its TIP */
 	bool overflowed, in_transaction, iflag, next_iflag;
-	bool lost; /* after an error, until a packet has a whole address */
+	bool synced; /* past the PSB+ at which decoding began */
+	bool lost;   /* after an error, until a packet has a whole address */
 
 	/*
 	 * A packet tells the time of the one place that it describes. Up to that place the walk

@@ -121,6 +121,10 @@ bool slice_resolve(const char *text, const struct landmarks *landmarks, bool rel
 			*range = resolve_portion(*part, landmarks);
 		else if (!resolve_span(*part, landmarks, origin, range, argument, error))
 			return false;
+		if (!percent && (range->end < range->start ||
+				 (slice->count > 1 && range->start <= range[-1].end)))
+			return set_error(
+				error, "the ranges of '%s' do not follow each other in time", text);
 		if (relative && quirk_on(quirks, QUIRK_RELTIME_SHIFTS_BOUNDS))
 			shift_bounds(range, percent, origin);
 	}

@@ -114,6 +114,14 @@ void stacks_attach_late(const struct stacks *stacks, const struct itrace *itrace
 	sample->chain = call_chain(ip, calls, depth, itrace->chain_size);
 }
 
+void stacks_attach_as_kernel(struct event *sample)
+{
+	g_autofree char *text =
+		g_strdup_printf("%" PRIx64 ",%" PRIx64, (uint64_t)PERF_CONTEXT_KERNEL, sample->ip);
+
+	sample->chain = g_intern_string(text);
+}
+
 void stacks_forget_branches(struct stacks *stacks)
 {
 	g_clear_pointer(&stacks->branches, g_array_unref);

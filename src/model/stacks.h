@@ -24,6 +24,9 @@ void stacks_attach(const struct stacks *stacks, const struct itrace *itrace, str
 void stacks_attach_late(const struct stacks *stacks, const struct itrace *itrace,
 			struct quirks *quirks, struct event *sample);
 
+/* A call chain of just @sample's own address, marked as the kernel's whatever it is. */
+void stacks_attach_as_kernel(struct event *sample);
+
 void stacks_forget_branches(struct stacks *stacks);
 
 /* Forgets everything and frees its memory. A zeroed struct is empty too. */

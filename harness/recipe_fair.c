@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A case's author would see that these have no one right answer. A random draw must be told. */
+#include <string.h>
+
+#include "harness/recipe.h"
+#include "harness/source.h"
+#include "src/base/error.h"
+
+static bool has(const struct test_case *c, const char *setting, const char *letters)
+{
+	return strpbrk(g_hash_table_lookup(c->settings, setting) ?: "", letters);
+}
+
+static bool is(const struct test_case *c, const char *setting, const char *value)
+{
+	return !g_strcmp0(g_hash_table_lookup(c->settings, setting), value);
+}
+
+static bool is_fair_to_pt(const struct test_case *c)
+{
+	bool sliced = has(c, "time", ",%"), timed = is(c, "timed", "yes") && !has(c, "itrace", "Z");
+	bool skips = g_regex_match_simple("s\\d", g_hash_table_lookup(c->settings, "itrace") ?: "",
+					  0, 0);
+	bool at_once = case_number(c, "threads") > 1 && case_number(c, "cpus") > 1;
+	bool time_may_go_back = is(c, "pace", "fast") || case_number(c, "ratio-every") ||
+				case_number(c, "overflow-every") || *case_text(c, "unmapped");
+	const struct objection objections[] = {
+		{ skips && timed && at_once,
+		  "nothing says which of two buffers goes first at the same instant" },
+		{ time_may_go_back && timed && at_once,
+		  "buffers have no one order where perf's estimates go back" },
+		{ is(c, "tsc-wraps", "yes") && is(c, "clock", "cyc"),
+		  "an estimate may cross the wrap before the TSC does" },
+		{ is(c, "pace", "fast") && is(c, "buffers", "cpu"),
+		  "an estimate that is too late may fall in another thread's time" },
+		{ sliced && !timed, "Z leaves a time range nothing to go by" },
+		{ sliced && has(c, "itrace", "gl") &&
+			  (has(c, "time", " /") || case_number(c, "cpus") > 1),
+		  "nothing says what is left of a stack after a leap" },
+		{ is(c, "via", "inject") && timed && time_may_go_back,
+		  "a second read sorts the samples by perf's estimates" },
+		{ 0 },
+	};
+
+	return withstands(objections, NULL);
+}
+
+bool recipe_is_fair(const struct test_case *c)
+{
+	/* Just how much of such a trace's tail perf loses rests on OpenCSD's buffering. */
+	if (c->source == &sim_etm_source)
+		return !(is(c, "ending", "abrupt") && is(c, "timed", "yes"));
+	return is_fair_to_pt(c);
+}
