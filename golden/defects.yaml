@@ -35,6 +35,9 @@
 - quirk: overwrite-loses-symbols
   reason: With --overwrite and no times, samples are read before their mappings and get no symbol.
 
+- quirk: filter-comma-joins-symbol
+  reason: The comma between two address filters is taken for part of a symbol directly before it.
+
 - quirk: pt-late-trace-begin
   reason: After fast code, a trace begin is dated later than the next timing packet.
 

@@ -8,7 +8,8 @@ static const struct check *const checks[] = {
 	&attrs_check,	     &call_trace_check,	  &counters_check, &flow_check,
 	&health_check,	     &multiplexing_check, &report_check,   &request_check,
 	&sample_time_check,  &samples_check,	  &switches_check, &trace_check,
-	&trace_report_check, &packets_check,	  &refusal_check,
+	&trace_report_check, &packets_check,	  &setup_check,	   &copy_check,
+	&refusal_check,
 };
 
 const struct check *check_named(const char *name, const struct source *source, GError **error)

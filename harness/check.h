@@ -25,7 +25,8 @@ struct check {
 
 extern const struct check attrs_check, flow_check, health_check, multiplexing_check, request_check,
 	call_trace_check, counters_check, report_check, sample_time_check, samples_check,
-	switches_check, trace_check, trace_report_check, packets_check, refusal_check;
+	switches_check, trace_check, trace_report_check, packets_check, setup_check, copy_check,
+	refusal_check;
 
 /* NULL, and an error that lists the choices, unless there is such a check and it suits @source. */
 const struct check *check_named(const char *name, const struct source *source, GError **error);

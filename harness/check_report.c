@@ -90,8 +90,11 @@ static const struct setting trace_settings[] = {
 
 static bool validate(const struct test_case *c, GError **error)
 {
-	return c->source != &sim_pt_source || case_is(c, "sampled", "no") ||
-	       set_error(error, "perf report is checked without other samples");
+	return c->source != &sim_pt_source ||
+	       (case_is(c, "sampled", "no") && !*case_text(c, "unmapped") &&
+		!case_is(c, "file", "pipe")) ||
+	       set_error(error,
+			 "perf report is checked without other samples, unmapped code and pipes");
 }
 
 static bool expect_of_trace(const struct trial *trial, struct quirks *quirks, GArray *events,

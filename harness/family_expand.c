@@ -174,7 +174,7 @@ static char *case_name(const struct point *point, const char *topic)
 /* What no single setting shows: whether they make sense together. */
 static bool validate(const struct test_case *c, GError **error)
 {
-	bool valid = c->source->validate(c, error);
+	bool valid = !c->source->validate || c->source->validate(c, error);
 
 	array_for_each(const struct expectation, expectation, c->expectations)
 		valid = valid &&

@@ -119,7 +119,10 @@ static void rule_on_difference(struct hearing *hearing)
 	const char *witness = hearing->audit.witness;
 	struct result *result = hearing->result;
 
-	if (!hearing->check->ask_perf)
+	if (c->pinned && (!hearing->check->ask_perf || !(hearing->audit.difference || bad_end)))
+		result_set(result, VERDICT_FAIL, "perf's behaviour changed (%s: %s)",
+			   c->pinned->name, c->pinned->about);
+	else if (!hearing->check->ask_perf)
 		result_set(result, VERDICT_FAIL, "the recording is wrong (by %s)", witness);
 	else if (hearing->audit.difference && c->source->simulated)
 		result_set(result, VERDICT_ERROR,
@@ -131,9 +134,7 @@ static void rule_on_difference(struct hearing *hearing)
 			   witness);
 	else if (bad_end)
 		result_set(result, VERDICT_FAIL, "perf did not finish (%s)", bad_end->text);
-	else if (c->pinned)
-		result_set(result, VERDICT_FAIL, "perf's behaviour changed (%s: %s)",
-			   c->pinned->name, c->pinned->about);
+
 	else if (witness)
 		result_set(result, VERDICT_FAIL, "perf decodes wrongly (truth and %s agree)",
 			   witness);

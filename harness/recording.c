@@ -3,6 +3,7 @@
 
 #include "harness/perf.h"
 #include "harness/take.h"
+#include "harness/tape.h"
 #include "src/base/error.h"
 #include "src/base/folder.h"
 
@@ -52,6 +53,7 @@ bool recording_end(struct recording *recording, const struct child *child, bool 
 static void free_one(struct recording *recording)
 {
 	g_clear_pointer(&recording->take, take_free);
+	g_clear_pointer(&recording->tape, tape_free);
 	g_clear_pointer(&recording->options, record_options_free);
 	g_clear_pointer(&recording->account, account_free);
 	g_clear_pointer(&recording->recorded, recorded_free);

@@ -43,6 +43,9 @@ struct recording {
 	bool mixed; /* its buffers share one sink, whose order is not that of time */
 	struct audit audit;
 
+	/* Of the source vpmu-tape. */
+	struct tape *tape;
+
 	/* Of a trace that perf recorded. */
 	struct take *take;
 	struct recording *next; /* the same on another CPU or sink */

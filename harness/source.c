@@ -5,8 +5,9 @@
 #include "src/base/error.h"
 
 const struct source *const all_sources[] = {
-	&live_source,	  &sim_pt_source, &sim_etm_source, &vpmu_pt_source,
-	&vpmu_etm_source, &hw_pt_source,  &hw_etm_source,  NULL,
+	&live_source,	 &sim_pt_source,   &sim_etm_source,
+	&vpmu_pt_source, &vpmu_etm_source, &vpmu_tape_source,
+	&hw_pt_source,	 &hw_etm_source,   NULL,
 };
 
 const struct source *source_named(const char *name, GError **error)

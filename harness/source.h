@@ -11,6 +11,7 @@ enum truth {
 	TRUTH_ACCOUNT,
 	TRUTH_RUN,
 	TRUTH_TAKE,
+	TRUTH_TAPE,
 };
 
 struct kit;
@@ -31,7 +32,7 @@ struct source {
 	const struct setting *const
 		*settings; /* tables of all that shapes a recording; ends in NULL */
 
-	bool (*validate)(const struct test_case *c, GError **error);
+	bool (*validate)(const struct test_case *c, GError **error); /* may be NULL */
 
 	/* What the case needs beyond @needs and lacks, and how to get it; or NULL. */
 	char *(*lack)(const struct test_case *c, const struct kit *kit);
@@ -46,7 +47,7 @@ struct source {
 };
 
 extern const struct source live_source, sim_etm_source, sim_pt_source, vpmu_pt_source,
-	vpmu_etm_source, hw_pt_source, hw_etm_source;
+	vpmu_etm_source, vpmu_tape_source, hw_pt_source, hw_etm_source;
 extern const struct source *const all_sources[]; /* ends in NULL */
 
 /* NULL, and an error that lists the sources, if there is none of that name. */

@@ -13,6 +13,8 @@
 #define PMUS "bus/event_source/devices/"
 #define UNITS "bus/coresight/devices/"
 
+#define SYS "sys"
+
 /* A file with @text, or with @target instead, a symbolic link. */
 struct entry {
 	const char *path, *text, *target;
@@ -43,6 +45,12 @@ static const struct entry pt_entries[] = {
 	{ PT "format/mtc_period", "config:14-17" },
 	{ PT "format/cyc_thresh", "config:19-22" },
 	{ PT "format/psb_period", "config:24-27" },
+	{ PT "format/pwr_evt", "config:4" },
+	{ PT "format/fup_on_ptw", "config:5" },
+	{ PT "format/ptw", "config:12" },
+	{ PT "format/event", "config:31" },
+	{ PT "format/notnt", "config:55" },
+	{ PT "nr_addr_filters", "2" },
 	{ PT "caps/mtc", "1" },
 	{ PT "caps/mtc_periods", "249" },
 	{ PT "caps/psb_cyc", "1" },
@@ -52,6 +60,39 @@ static const struct entry pt_entries[] = {
 	{ 0 },
 };
 G_STATIC_ASSERT(RELAY_NOMINAL_RATIO == 20);
+
+/* How the other models differ from that. */
+static const struct entry model_entries[][5] = {
+	[PT_MODEL_BROADWELL] = { { PT "caps/mtc", "0" },
+				 { PT "caps/psb_cyc", "0" },
+				 { PT "caps/topa_multiple_entries", "0" } },
+	[PT_MODEL_ODD] = { { PT "caps/mtc_periods", "2d0" },
+			   { PT "caps/psb_periods", "76" },
+			   { PT "caps/event_trace", "1" } },
+};
+
+/* perf reads the kernel's symbols many times over, and would spend most of its time on the real
+ * ones. */
+static const struct entry symbol_entries[] = {
+	{ "kallsyms", "ffffffff81000000 T _text\n"
+		      "ffffffff81000000 T _stext\n"
+		      "ffffffff81001000 T first\n"
+		      "ffffffff81001040 t twin\n"
+		      "ffffffff81001040 t twin_alias\n"
+		      "ffffffff81001060 T twin\n"
+		      "ffffffff81001090 T last\n"
+		      "ffffffff810010a0 T _etext\n"
+		      "ffffffff82000000 D variable\n"
+		      "ffffffffc0001000 t in_module\t[module]\n"
+		      "ffffffffc0001100 t endless\t[module]" },
+	{ 0 },
+};
+
+static const struct entry privilege_entries[] = {
+	{ "sys/kernel/perf_event_paranoid", "-1" },
+	{ "sys/kernel/kptr_restrict", "0" },
+	{ 0 },
+};
 
 /* One description serves every CPU's unit. Through a funnel, each reaches two sinks. */
 #define ETM PMUS "cs_etm/"
@@ -84,10 +125,11 @@ static bool write_file(const char *path, const void *bytes, gssize size, GError 
 					error);
 }
 
-static bool make_entries(const char *folder, const struct entry *entries, GError **error)
+static bool make_entries(const char *folder, const char *tree, const struct entry *entries,
+			 GError **error)
 {
 	for (const struct entry *entry = entries; entry->path; entry++) {
-		g_autofree char *path = g_build_filename(folder, "sys", entry->path, NULL),
+		g_autofree char *path = g_build_filename(folder, tree, entry->path, NULL),
 				*parent = g_path_get_dirname(path);
 		g_autofree char *line = g_strconcat(entry->text ?: "", "\n", NULL);
 
@@ -107,9 +149,10 @@ static bool make_sysfs(const char *folder, enum arch arch, GError **error)
 	const struct entry frequencies[] = { { "bus/cpu/any/cpufreq/cpuinfo_min_freq", lowest },
 					     { "bus/cpu/any/cpufreq/cpuinfo_max_freq", highest },
 					     { 0 } };
-	bool made = make_entries(folder, common_entries, error) &&
-		    make_entries(folder, frequencies, error) &&
-		    make_entries(folder, arch == ARCH_ARM64 ? etm_entries : pt_entries, error);
+	bool made = make_entries(folder, VPMU_PROC_FOLDER, symbol_entries, error) &&
+		    make_entries(folder, SYS, common_entries, error) &&
+		    make_entries(folder, SYS, frequencies, error) &&
+		    make_entries(folder, SYS, arch == ARCH_ARM64 ? etm_entries : pt_entries, error);
 
 	for (int cpu = 0; made && cpu < get_nprocs_conf(); cpu++) {
 		g_autofree char *device = g_strdup_printf("bus/cpu/devices/cpu%d", cpu),
@@ -119,7 +162,7 @@ static bool make_sysfs(const char *folder, enum arch arch, GError **error)
 						 .target = "../../../coresight/devices/etm" },
 					       { 0 } };
 
-		made = make_entries(folder, links, error);
+		made = make_entries(folder, SYS, links, error);
 	}
 	return made;
 }
@@ -177,6 +220,20 @@ bool virtual_pmu_prepare(const char *folder, const struct space *space, enum mis
 	return make_sysfs(folder, code->image->arch, error) &&
 	       write_file(path, &plan, sizeof(plan), error) &&
 	       write_slices(folder, space, &plan, mishap, error);
+}
+
+bool virtual_pmu_prepare_tape(const char *folder, enum pt_model model, const uint32_t *bursts,
+			      GError **error)
+{
+	g_autofree char *path = g_build_filename(folder, VPMU_PLAN_FILE, NULL);
+	struct vpmu_plan plan = { .pmu_type = PMU_TYPE, .plays_tape = true };
+
+	for (unsigned int i = 0; bursts[i]; i++)
+		plan.bursts[i] = bursts[i];
+	return make_sysfs(folder, ARCH_X86_64, error) &&
+	       make_entries(folder, SYS, model_entries[model], error) &&
+	       make_entries(folder, VPMU_PROC_FOLDER, privilege_entries, error) &&
+	       write_file(path, &plan, sizeof(plan), error);
 }
 
 static void add_in_front(GStrvBuilder *variables, const char *name, const char *value)

@@ -13,6 +13,20 @@
 bool virtual_pmu_prepare(const char *folder, const struct space *space, enum mishap mishap,
 			 GError **error);
 
+/* Intel CPUs by what their trace can do. No CPU is known to have the odd one's gaps in its periods.
+ */
+#define PT_MODELS "skylake|broadwell|odd"
+enum pt_model {
+	PT_MODEL_SKYLAKE,
+	PT_MODEL_BROADWELL,
+	PT_MODEL_ODD,
+};
+
+/* The same for a mock that plays a tape, in @bursts, whose last is 0. perf takes itself for
+ * privileged. */
+bool virtual_pmu_prepare_tape(const char *folder, enum pt_model model, const uint32_t *bursts,
+			      GError **error);
+
 /* The variables that load the mock from @library_folder into perf, and show it @folder; without
  * one, it only probes. */
 GStrv virtual_pmu_variables(const char *folder, const char *library_folder);

@@ -18,6 +18,7 @@
 - name: refused
   about: A malformed --itrace is refused.
   source: sim-pt
+  pinned: wording
   workload: calltree
   option: itrace
   says: Bad Instruction Tracing options
@@ -37,6 +38,7 @@
 - name: refused-time
   about: A time range that is malformed, runs backwards or overlaps the one before is refused.
   source: sim-pt
+  pinned: wording
   workload: calltree
   option: time
   says: Invalid time string

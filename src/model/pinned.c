@@ -15,6 +15,9 @@ static const struct pinned_rule rules[] = {
 	{ "branch-stack",
 	  "which branches a branch stack holds, and that a CoreSight gap gives one more sample",
 	  0 },
+	{ "aux-buffer",
+	  "when perf is woken to read trace, and how much old trace a snapshot repeats", 0 },
+	{ "wording", "the words in which perf refuses or warns", 0 },
 	{ "period-unit", "CoreSight takes any period for a number of instructions", 0 },
 };
 

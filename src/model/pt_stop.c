@@ -72,8 +72,7 @@ static bool stalls(const struct walk *walk, const struct pt_stop *stop)
 {
 	return walk->trace->run->layout.whole_cpus && stop->what & STOP_BRANCH &&
 	       thread_at(walk, &(struct pt_stop){ 0 }) != stop->tid && stop->size &&
-	       walk->next_insn < walk->buffer->insns->len &&
-	       tsc_to_ns(stop->estimate) < tsc_to_ns(walk->switched_in) &&
+	       walk->next_insn < walk->buffer->insns->len && walk->switched_in &&
 	       quirk_on(walk->quirks, QUIRK_PT_SWITCH_STALLS);
 }
 
@@ -119,5 +118,7 @@ void walk_stop(struct walk *walk, struct pt_stop stop, bool settles)
 	stop.position = walk->psb->position;
 	if (passes(walk, &stop))
 		g_array_append_val(walk->stops, stop);
+	if (!(stop.what & STOP_ERROR) && tsc_to_ns(stop.estimate) >= tsc_to_ns(walk->switched_in))
+		walk->switched_in = 0;
 	walk->done |= stalls(walk, &stop);
 }

@@ -81,6 +81,7 @@ static void fail(struct walk *walk, enum pt_error error)
 {
 	walk_stop(walk, (struct pt_stop){ STOP_ERROR, walk->ip, .payload = error }, true);
 	walk->pending = (struct pt_stop){ 0 };
+	walk->fup_alone = false;
 	walk->ip = 0;
 }
 

@@ -37,7 +37,8 @@ struct walk {
 	uint64_t settled, insns_since_settled, settled_cycles, latest_cycles;
 	uint64_t earliest, latest, estimate;
 
-	uint64_t switched_in; /* the TSC of a whole CPU's latest switch in */
+	uint64_t switched_in; /* the TSC of a whole CPU's latest switch in, until a stop is past it
+			       */
 	unsigned int stretch;
 	unsigned int range;	     /* of the time slice: the one that it is in or before */
 	unsigned int entered, leaps; /* how many of the ranges it has got into, and has leapt to */

@@ -11,6 +11,7 @@ static const char *const names[QUIRK_COUNT] = {
 	[QUIRK_READ_ENDS_INHERITANCE] = "read-ends-inheritance",
 	[QUIRK_READ_MIXES_THREADS] = "read-mixes-threads",
 	[QUIRK_OVERWRITE_LOSES_SYMBOLS] = "overwrite-loses-symbols",
+	[QUIRK_FILTER_COMMA_JOINS_SYMBOL] = "filter-comma-joins-symbol",
 	[QUIRK_PT_LATE_TRACE_BEGIN] = "pt-late-trace-begin",
 	[QUIRK_PT_CYC_OVERSHOOTS] = "pt-cyc-overshoots",
 	[QUIRK_PT_SWITCH_NEEDS_CPU] = "pt-switch-needs-cpu",

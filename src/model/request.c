@@ -13,6 +13,7 @@ static const struct term {
 	uint64_t bits;
 	const char *feature; /* the capability that any value but 0 needs */
 	const char *values;  /* the one that has a bit for each such value */
+	bool unfollowed;
 } known_terms[] = {
 	{ "tsc", PT_CONFIG_TSC, NULL, NULL },
 	{ "noretcomp", PT_CONFIG_NORETCOMP, NULL, NULL },
@@ -21,6 +22,15 @@ static const struct term {
 	{ "mtc_period", PT_CONFIG_MTC_PERIOD, "caps/mtc", "caps/mtc_periods" },
 	{ "cyc_thresh", PT_CONFIG_CYC_THRESH, "caps/psb_cyc", "caps/cycle_thresholds" },
 	{ "psb_period", PT_CONFIG_PSB_PERIOD, "caps/psb_cyc", "caps/psb_periods" },
+	/* These change what a trace holds, so that a recorded one would not be the workload's
+	   course. */
+	{ "pt", PT_CONFIG_PT, .unfollowed = true },
+	{ "branch", PT_CONFIG_BRANCH, .unfollowed = true },
+	{ "pwr_evt", PT_CONFIG_POWER_EVENTS, .unfollowed = true },
+	{ "ptw", PT_CONFIG_PTW, .unfollowed = true },
+	{ "fup_on_ptw", PT_CONFIG_FUP_ON_PTW, .unfollowed = true },
+	{ "event", PT_CONFIG_EVENTS, .unfollowed = true },
+	{ "notnt", PT_CONFIG_NO_TNT, .unfollowed = true },
 };
 
 const char *pmu_name(enum arch arch)
@@ -39,7 +49,7 @@ static bool apply_term(const char *text, uint64_t *config, GArray *capabilities,
 	guint64 value = 1;
 
 	table_for_each(term, known_terms) {
-		if (g_strcmp0(parts[0], term->name) ||
+		if (g_strcmp0(parts[0], term->name) || (capabilities && term->unfollowed) ||
 		    (parts[1] && !g_ascii_string_to_unsigned(
 					 parts[1], 10, 0, term->bits >> __builtin_ctzll(term->bits),
 					 &value, NULL)))
@@ -71,7 +81,15 @@ static bool apply_terms(const char *terms, uint64_t *config, GArray *capabilitie
 
 bool terms_check(const char *terms, GArray *capabilities, GError **error)
 {
-	return apply_terms(terms, &(uint64_t){ 0 }, capabilities, error);
+	g_autoptr(GArray) unwanted = g_array_new(FALSE, FALSE, sizeof(struct capability));
+
+	return apply_terms(terms, &(uint64_t){ 0 }, capabilities ?: unwanted, error);
+}
+
+bool terms_config(const char *terms, uint64_t *config, GError **error)
+{
+	*config = 0;
+	return apply_terms(terms, config, NULL, error);
 }
 
 static uint64_t pick_period(uint64_t periods)

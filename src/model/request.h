@@ -58,6 +58,9 @@ const char *pmu_name(enum arch arch);
  * given. */
 bool terms_check(const char *terms, GArray *capabilities, GError **error);
 
+/* The config that just @terms spell, which may be any of intel_pt's. */
+bool terms_config(const char *terms, uint64_t *config, GError **error);
+
 /* attr.config for intel_pt: the defaults that the PMU allows, and then the terms. */
 uint64_t request_pt_config(const struct trace_request *request,
 			   const struct pt_capabilities *capabilities);

@@ -23,7 +23,8 @@ static bool may_be_lost(const struct step *step)
 
 static bool overflow(struct gate *gate, const struct step *step, GError **error)
 {
-	bool in_kernel = step->kind == STEP_INSN && step->insn.next && step->insn.ends_trace &&
+	bool in_kernel = step->kind == STEP_INSN && step->insn.ends_trace &&
+			 step->insn.next == step->insn.ip + step->insn.size &&
 			 insn_enters_kernel(&step->insn);
 	struct step gap = step_like(step, STEP_GAP, (struct insn){ .ends_trace = in_kernel });
 	struct step resume = step_like(step, STEP_RESUME, (struct insn){ .ip = step->insn.ip });

@@ -19,6 +19,9 @@
 #define CPUID_FORMAT "%s,%u,%u,%u$"
 #define INTEL "GenuineIntel"
 
+/* Beside a tape the kernel has next to nothing to say, and a small ring locks little memory. */
+#define TAPE_RING_PAGES (1 + 4)
+
 struct event *events[MAX_EVENTS];
 int events_end;
 struct vpmu_plan plan;
@@ -89,7 +92,14 @@ static long open_event(struct perf_event_attr *attr, int pid, int cpu, int group
 		attr->type = PERF_TYPE_SOFTWARE;
 		attr->config = event.is_trace ? PERF_COUNT_SW_DUMMY : PERF_COUNT_SW_CPU_CLOCK;
 	}
+	/* The kernel, too, samples trace only for the group of a trace event. */
+	if (attr->aux_sample_size && event_at(group) && event_at(group)->is_trace) {
+		attr->aux_sample_size = 0;
+		attr->sample_type &= ~(uint64_t)PERF_SAMPLE_AUX;
+	}
 	fd = kernel_open(attr, pid, cpu, group, flags);
+	attr->aux_sample_size = event.attr.aux_sample_size;
+	attr->sample_type = event.attr.sample_type;
 	attr->type = event.attr.type;
 	attr->config = event.attr.config;
 	if (fd >= 0 && event.is_trace && !armed)
@@ -120,10 +130,12 @@ long syscall(long number, ...)
 void *mmap64(void *at, size_t size, int protection, int flags, int fd, off64_t offset)
 {
 	struct event *event = armed ? event_at(fd) : NULL;
+	size_t real_size =
+		event && plan.plays_tape ? TAPE_RING_PAGES * (size_t)getpagesize() : size;
 	void *real = NULL, *plain;
 
 	if (!event || !offset)
-		real = NEXT(mmap64)(at, size, protection, flags, fd, offset);
+		real = NEXT(mmap64)(at, real_size, protection, flags, fd, offset);
 	if (!event || real == MAP_FAILED)
 		return real;
 	plain = NEXT(mmap64)(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
@@ -133,8 +145,11 @@ void *mmap64(void *at, size_t size, int protection, int flags, int fd, off64_t o
 	if (offset) {
 		event->ring->aux = plain;
 		event->ring->snapshot = !(protection & PROT_WRITE);
+		log_line("buffer %zu", size);
 	} else {
-		event->own = (struct ring){ .real = real, .shadow = plain, .size = size };
+		event->own = (struct ring){
+			.real = real, .shadow = plain, .size = size, .real_size = real_size
+		};
 		event->ring = &event->own;
 		ring_start_shadow(event->ring);
 	}
@@ -149,7 +164,7 @@ int munmap(void *at, size_t size)
 		if (ring && at == ring->aux)
 			ring->aux = NULL;
 		if (ring && at == ring->shadow) {
-			NEXT(munmap)(ring->real, ring->size);
+			NEXT(munmap)(ring->real, ring->real_size);
 			ring->shadow = NULL;
 		}
 	}
@@ -174,6 +189,10 @@ int ioctl(int fd, unsigned long request, ...)
 	va_end(list);
 	if (event && request == PERF_EVENT_IOC_SET_OUTPUT && event_at((int)argument))
 		event->ring = event_at((int)argument)->ring;
+	if (event && event->is_trace && request == PERF_EVENT_IOC_SET_FILTER) {
+		log_line("filter %s", (const char *)argument);
+		return 0;
+	}
 	if (event && event->is_trace &&
 	    (request == PERF_EVENT_IOC_ENABLE || request == PERF_EVENT_IOC_DISABLE)) {
 		pump();
@@ -189,6 +208,11 @@ int poll(struct pollfd *fds, nfds_t count, int timeout)
 
 	if (!armed)
 		return NEXT(poll)(fds, count, timeout);
+	if (tape_play()) {
+		for (nfds_t i = 0; i < count; i++)
+			fds[i].revents = 0;
+		return 1;
+	}
 	ready = ppoll(fds, count, timeout < 0 ? NULL : &limit, &usual_mask);
 	failure = errno;
 	pump();

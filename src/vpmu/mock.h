@@ -25,7 +25,7 @@
 
 struct ring {
 	struct perf_event_mmap_page *real, *shadow;
-	size_t size;
+	size_t size, real_size;
 	uint8_t *aux;
 	bool snapshot;
 };
@@ -62,6 +62,12 @@ void ring_pump(struct ring *ring);
 /* Adds a record that ends in the sample id which @event asks for. */
 void ring_add(const struct event *event, uint32_t type, uint16_t misc, const void *body,
 	      size_t size, uint32_t pid, uint64_t time);
+
+/* proc.c: appends a line to VPMU_LOG_FILE. */
+void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* tape.c: plays the next burst, if there is one. */
+bool tape_play(void);
 
 /* replay.c: sees each record first, and may change it. Returns whether perf is to get it. */
 bool replay_record(struct ring *ring, struct perf_event_header *record);

@@ -40,6 +40,19 @@ enum vpmu_slice {
 
 #define VPMU_NO_CPU UINT32_MAX
 
+/* In the same folder: files that perf gets in place of those in /proc, and what it has set up. */
+#define VPMU_PROC_FOLDER "proc"
+#define VPMU_LOG_FILE "log"
+
+#define VPMU_MAX_BURSTS 8
+
+/* A tape is no trace, but bytes that tell where they come from. None is 0. */
+static inline uint8_t vpmu_tape_byte(uint64_t position)
+{
+	return (uint8_t)(1 +
+			 ((position * position + position) * 0x9e3779b97f4a7c15ULL >> 40) % 255);
+}
+
 struct vpmu_plan {
 	uint32_t pmu_type;
 	uint32_t is_coresight;
@@ -49,6 +62,9 @@ struct vpmu_plan {
 	uint32_t loses_elsewhere; /* each other CPU's buffer is truncated */
 	uint32_t clock_runs_back;
 	uint32_t multiplexes; /* a counter that is read with its samples runs half of the time */
+
+	/* In place of slices, it plays so many bytes of tape each time that perf waits. */
+	uint32_t plays_tape, bursts[VPMU_MAX_BURSTS + 1];
 
 	/* Under qemu-user the kernel does not see the workload's code as code, so the mock reports
 	 * it. */

@@ -233,7 +233,8 @@ static bool see_sample(uint64_t *words)
 
 bool replay_record(struct ring *ring, struct perf_event_header *record)
 {
-	if (record->type == PERF_RECORD_FORK || record->type == PERF_RECORD_EXIT)
+	if (!plan.plays_tape &&
+	    (record->type == PERF_RECORD_FORK || record->type == PERF_RECORD_EXIT))
 		see_task(ring, (const void *)record);
 	return record->type != PERF_RECORD_SAMPLE || !plan.multiplexes ||
 	       see_sample((void *)(record + 1));
