@@ -131,6 +131,7 @@ static const struct need {
 	{ "opencsd", probe_opencsd, "OpenCSD",
 	  "`sudo apt-get install libopencsd-dev`, and build perf with CORESIGHT=1" },
 	{ "cycle-samples", probe_6_12, "--itrace=y", "use perf 6.12 or later" },
+	{ "trace-times", probe_6_12, "--itrace=T", "use perf 6.12 or later" },
 	{ "dynamic-trace-ids", probe_6_12, "CoreSight's dynamic trace ids",
 	  "use perf 6.12 or later" },
 };

@@ -13,6 +13,9 @@ struct recipe {
 
 #define RECIPE_TOPIC "explore"
 
+/* The seeds from 1 to this are part of the default suite. */
+#define RECIPE_FIXED_SEEDS 16
+
 /* Makes up a valid one. The same @seed gives the same recipe, and always for the same source. */
 struct recipe *recipe_draw(unsigned int seed);
 void recipe_free(struct recipe *recipe);

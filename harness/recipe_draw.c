@@ -22,6 +22,7 @@ struct pool {
 	const char *key;
 	unsigned int one_in;
 	const char *values;
+	bool may_hide_all; /* so a fixed seed, which must expect something, does without it */
 };
 
 static const struct pool machines[] = {
@@ -39,6 +40,8 @@ static const struct pool machines[] = {
 	{ "ratios", 2, "8~60|24 8~60|8~60 8~60 8~60" },
 	{ "ratio-every", 3, "3~300" },
 	{ "pace", 8, "fast" },
+	{ "verbose", 3, "yes" },
+	{ "exits", 4, "yes" },
 	{ "seed", 1, "1~9999" },
 	{ 0 },
 };
@@ -50,22 +53,20 @@ static const struct pool pt_encodings[] = {
 	{ "cyc-thresh", 4, "1~8" },
 	{ "crystal", 4, "whole" },
 	{ "tsc-wraps", 12, "yes" },
-	{ "branch-packets", 12, "no-tnt|none" },
+	{ "branch-packets", 12, "no-tnt|none", true },
 	{ "compress-returns", 3, "no" },
 	{ "tnt", 3, "long" },
 	{ "defer-tips", 4, "yes" },
-	{ "verbose", 3, "yes" },
 	{ "sleeps", 4, "yes" },
 	{ "events", 5, "yes" },
 	{ "ptwrite", 3, "alone|off" },
 	{ "kernel", 3, "yes" },
-	{ "filter", 4, "main|f1|main f1|f1 f2" },
+	{ "filter", 4, "main|f1|main f1|f1 f2", true },
 	{ "filter-action", 4, "stop" },
 	{ "unmapped", 4, "f1|f2" },
 	{ "sampled", 5, "yes" },
-	{ "window", 5, "64|128|256|1024|40~600" },
+	{ "window", 5, "64|128|256|1024|40~600", true },
 	{ "switches", 3, "cpu-wide" },
-	{ "exits", 4, "yes" },
 	{ "file", 6, "no-index|pipe|old" },
 	{ 0 },
 };
@@ -78,6 +79,10 @@ static const struct pool etm_encodings[] = {
 	{ "ending", 6, "ignore|abrupt" },
 	{ "header", 3, "0|2" },
 	{ "timestamp-every", 3, "1~100" },
+	{ "time-source", 6, "own" },
+	{ "return-stack", 3, "yes" },
+	{ "id-records", 3, "old" },
+	{ "file", 6, "snapshot" },
 	{ 0 },
 };
 
@@ -87,11 +92,13 @@ static const struct pool queries[] = {
 	{ "itrace", 3, "p|x w I|p x w I" },
 	{ "itrace", 4, "g|g1~6|l|l1~6|g l2~9" },
 	{ "itrace", 6, "G|G1~4|L|L1~6" },
-	{ "itrace", 8, "s1~60" },
-	{ "itrace", 6, "q|q q|A|y|Z|e-o" },
+	{ "itrace", 8, "s1~60", true },
+	{ "itrace", 6, "q|q q", true },
+	{ "itrace", 6, "A|y|Z|e-o" },
 	{ "time", 5,
-	  "sample1~60,|,sample1~60|sample1~20,sample21~200|20%-70%|10%/2,10%/5,10%/6|switch2,|sample1~9,sample10~30 sample40~60,sample61~99" },
-	{ "only-cpu", 20, "0~1" },
+	  "sample1~60,|,sample1~60|sample1~20,sample21~200|20%-70%|10%/2,10%/5,10%/6|switch2,|sample1~9,sample10~30 sample40~60,sample61~99",
+	  true },
+	{ "only-cpu", 20, "0~1", true },
 	{ "via", 5, "text|inject" },
 	{ "pinned", 2, "time-estimate|ipc|cbr-position|branch-stack|instruction-flags" },
 	{ 0 },
@@ -140,7 +147,8 @@ static void draw_from(struct recipe *recipe, const struct pool *pool, GRand *ran
 	for (; pool && pool->key; pool++) {
 		g_autoptr(GString) value = g_string_new(g_tree_lookup(recipe->settings, pool->key));
 
-		if (below(random, pool->one_in))
+		if (below(random, pool->one_in) ||
+		    (pool->may_hide_all && recipe->seed <= RECIPE_FIXED_SEEDS))
 			continue;
 		append_drawn(value, pool->values, random);
 		g_tree_insert(recipe->settings, (void *)pool->key, g_strdup(value->str));

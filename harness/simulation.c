@@ -56,6 +56,8 @@ const struct setting simulation_settings[] = {
 	{ "ratios", "24", .check = check_ratios },
 	{ "ratio-every", "0", .max = MAX_COUNT },
 	{ "pace", "usual", .choices = "usual|fast" },
+	{ "verbose", "no", .choices = YES_OR_NO },
+	{ "exits", "no", .choices = YES_OR_NO },
 	{ "seed", "1", .max = G_MAXINT },
 	{ 0 },
 };

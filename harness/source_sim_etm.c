@@ -11,10 +11,13 @@ static const struct setting settings[] = {
 	{ "sink", "private", .choices = "private|shared|raw" },
 	{ "context", "auto", .choices = "none|contextidr|vmid|auto" },
 	{ "ending", "overflow", .choices = "overflow|ignore|abrupt" },
-	{ "file", "usual", .choices = "usual|no-index|no-aux|pipe" },
+	{ "file", "usual", .choices = "usual|no-index|no-aux|pipe|snapshot" },
 	{ "header", "1", .max = 2 },
 	{ "timestamp-every", "0", .max = 1000000 },
 	{ "timestamps", "prompt", .choices = "prompt|late" },
+	{ "time-source", "kernel", .choices = "kernel|own" },
+	{ "return-stack", "no", .choices = YES_OR_NO },
+	{ "id-records", "new", .choices = "new|old" },
 	{ 0 },
 };
 
@@ -34,6 +37,11 @@ static struct etm_options options_of(const struct test_case *c)
 		.sync_every = case_number(c, "sync-every"),
 		.timestamp_every = case_number(c, "timestamp-every"),
 		.late_timestamps = case_is(c, "timestamps", "late"),
+		.own_clock = case_is(c, "time-source", "own"),
+		.return_stack = case_is(c, "return-stack", "yes"),
+		.verbose = case_is(c, "verbose", "yes"),
+		.old_id_records = case_is(c, "id-records", "old"),
+		.exits = case_is(c, "exits", "yes"),
 	};
 }
 

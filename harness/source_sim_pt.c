@@ -24,7 +24,6 @@ static const struct setting settings[] = {
 	{ "compress-returns", "yes", .choices = YES_OR_NO },
 	{ "tnt", "short", .choices = "short|long" },
 	{ "defer-tips", "no", .choices = YES_OR_NO },
-	{ "verbose", "no", .choices = YES_OR_NO },
 	{ "sleeps", "no", .choices = YES_OR_NO },
 	{ "events", "no", .choices = YES_OR_NO },
 	{ "ptwrite", "with-ip", .choices = "with-ip|alone|off" },
@@ -35,7 +34,6 @@ static const struct setting settings[] = {
 	{ "sampled", "no", .choices = YES_OR_NO },
 	{ "window", "0", .max = MAX_WINDOW },
 	{ "switches", "auto", .choices = "auto|task|cpu-wide" },
-	{ "exits", "no", .choices = YES_OR_NO },
 	{ "file", "usual", .choices = "usual|no-index|pipe|old" },
 	{ 0 },
 };

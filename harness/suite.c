@@ -14,9 +14,6 @@
 
 #define MAX_CASES 100000
 
-/* The first seeds of `perfvet explore` are cases too. */
-#define FIXED_SEEDS 16
-
 static bool load_file(struct suite *suite, const char *path, const char *topic,
 		      const char *golden_folder, GError **error)
 {
@@ -91,7 +88,7 @@ struct suite *suite_load(char *const *folders, bool update, GError **error)
 	suite->defects = defects_load(defects, error);
 	if (!suite->defects || !load_folder(suite, own, error))
 		return NULL;
-	for (unsigned int seed = 1; seed <= FIXED_SEEDS; seed++) {
+	for (unsigned int seed = 1; seed <= RECIPE_FIXED_SEEDS; seed++) {
 		g_autoptr(Recipe) recipe = recipe_draw(seed);
 
 		g_ptr_array_add(suite->cases, recipe_case(recipe));

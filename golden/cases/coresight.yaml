@@ -235,3 +235,43 @@
     file: [no-index, no-aux, pipe]
   expect:
     trace: flow.counts:calltree-insns
+
+- name: encoding
+  about: The flow is the same with a return stack, and with events and cycle counts among the packets.
+  source: sim-etm
+  interrupt-every: 61
+  matrix:
+    with:
+      return-stack: {return-stack: yes}
+      verbose: {verbose: yes, unit: ete}
+    workload: [recursion, longjmp]
+    itrace: {insns: i1i, branches: b}
+  expect:
+    trace:
+
+- name: records
+  about: The flow is the same from snapshots, after an exit, and with the trace ids of older kernels.
+  source: sim-etm
+  workload: busy
+  slice: 300
+  itrace: i1i
+  matrix:
+    with:
+      snapshots: {file: snapshot}
+      exit: {exits: yes}
+      old-ids: {header: 2, id-records: old, cpus: 2, buffers: cpu, needs: dynamic-trace-ids}
+  expect:
+    trace: flow.counts:busy-insns
+
+- name: own-clock
+  about: Timestamps that may not be the kernel's date no sample, unless T says that they are.
+  source: sim-etm
+  workload: calltree
+  timed: yes
+  time-source: own
+  matrix:
+    itrace:
+      usual: {itrace: i1i}
+      trusted: {itrace: Ti1i, needs: trace-times}
+  expect:
+    trace:

@@ -219,3 +219,11 @@
   itrace: bs100
   expect:
     trace:
+
+- name: forms
+  about: Each encoding of an x86 branch is known for one, with prefixes too.
+  source: sim-pt
+  workload: forms
+  itrace: i1ib
+  expect:
+    trace: flow.counts:forms

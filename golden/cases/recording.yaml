@@ -92,3 +92,12 @@
   itrace: b
   expect:
     flow:
+
+- name: quietly
+  about: e-l hides just the errors of lost data, and e-o just those of overflows.
+  source: vpmu-pt
+  matrix:
+    mishap: [lost, overflow]
+    itrace: {losses: be-l, overflows: be-o}
+  expect:
+    flow:

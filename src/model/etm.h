@@ -31,6 +31,7 @@ enum etm_file {
 	ETM_FILE_NO_INDEX,
 	ETM_FILE_NO_AUX,
 	ETM_FILE_PIPE,
+	ETM_FILE_SNAPSHOT, /* an AUX record tells where its trace ends, not where it starts */
 };
 
 struct etm_options {
@@ -43,6 +44,11 @@ struct etm_options {
 	unsigned int sync_every; /* instructions, and then the next branch */
 	unsigned int timestamp_every; /* the same; 0: only where tracing starts, syncs and stops */
 	bool late_timestamps;	      /* none where tracing starts */
+	bool own_clock;		      /* the file does not say that timestamps are the kernel's */
+	bool return_stack;
+	bool verbose;	     /* with events, cycle counts and padding among the other packets */
+	bool old_id_records; /* as before Linux 6.12, which name no sink */
+	bool exits;	     /* there are EXIT records */
 };
 
 enum etm_note_type {

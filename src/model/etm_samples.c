@@ -68,7 +68,8 @@ static void date(const struct sampler *sampler, struct event *event, uint64_t es
 		estimate > event->time ? QUIRK_ETM_TRACE_END_MISDATED : QUIRK_ETM_TIME_TRAILS;
 	bool wrong = estimate < event->time || estimate - event->time > event->leeway;
 
-	if (quirk_on(sampler->quirks, QUIRK_ETM_TIME_OF_LAST_AUX))
+	if ((sampler->trace->options.own_clock && !itrace_has_any(&sampler->query->itrace, "T")) ||
+	    quirk_on(sampler->quirks, QUIRK_ETM_TIME_OF_LAST_AUX))
 		event->time = sampler->last_aux_time;
 	else if (sampler->query->pinned & FIELD_TIME || (wrong && quirk_on(sampler->quirks, cause)))
 		event->time = estimate;

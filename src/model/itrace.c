@@ -12,7 +12,7 @@
 #define MAX_STACK_SIZE 1024
 
 /* Those from d on change no sample of a trace without PEBS records. */
-#define LETTERS "iybcrxwpIegGlLqsAZdofmtaM"
+#define LETTERS "iybcrxwpIegGlLqsAZTdofmtaM"
 #define SEPARATORS " ,"
 
 static uint64_t bits_of(const char *letters)

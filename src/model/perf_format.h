@@ -132,7 +132,9 @@ enum etm_register {
 
 /* Bits of the cs_etm event's attr.config. */
 enum {
+	ETM_CONFIG_CYCLES = 1 << 12,
 	ETM_CONFIG_CONTEXTIDR = 1 << 14,
 	ETM_CONFIG_VMID = 1 << 15,
 	ETM_CONFIG_TIMESTAMP = 1 << 28,
+	ETM_CONFIG_RETURN_STACK = 1 << 29,
 };

@@ -13,10 +13,11 @@ enum {
 	TRCAUTHSTATUS = 0xcc,
 	TRCDEVARCH = 0x47705a13,
 	TRCCONFIGR_ALWAYS = 1 << 0,
+	TRCCONFIGR_CYCLES = 1 << 4,
 	TRCCONFIGR_CONTEXTIDR = 1 << 6,
 	TRCCONFIGR_VMID = 1 << 7 | 1 << 15,
 	TRCCONFIGR_TIMESTAMP = 1 << 11,
-	TIMESTAMPS_ARE_THE_KERNELS = 1,
+	TRCCONFIGR_RETURN_STACK = 1 << 12,
 };
 
 /* In an AUX_OUTPUT_HW_ID record: minor version 1, which also names the sink. */
@@ -65,7 +66,9 @@ static void add_block(const struct etm_recorder *etm, unsigned int cpu, GArray *
 						 [ETM_CONTEXT_VMID] = TRCCONFIGR_VMID };
 	const struct etm_options *options = &etm->options;
 	uint64_t config = TRCCONFIGR_ALWAYS | context_bits[options->context] |
-			  (etm->layout.timed ? TRCCONFIGR_TIMESTAMP : 0);
+			  (etm->layout.timed ? TRCCONFIGR_TIMESTAMP : 0) |
+			  (options->verbose ? TRCCONFIGR_CYCLES : 0) |
+			  (options->return_stack ? TRCCONFIGR_RETURN_STACK : 0);
 
 	ADD_WORDS(words, options->ete ? ETM_MAGIC_ETE : ETM_MAGIC_V4, cpu);
 	if (options->version)
@@ -75,7 +78,7 @@ static void add_block(const struct etm_recorder *etm, unsigned int cpu, GArray *
 	if (options->ete)
 		ADD_WORDS(words, TRCDEVARCH);
 	if (options->version)
-		ADD_WORDS(words, TIMESTAMPS_ARE_THE_KERNELS);
+		ADD_WORDS(words, !options->own_clock);
 }
 
 static void put_info(struct etm_recorder *etm)
@@ -85,7 +88,8 @@ static void put_info(struct etm_recorder *etm)
 
 	perf_file_record(etm->file, PERF_RECORD_TIME_CONV, 0, conversion, sizeof(conversion), NULL);
 	ADD_WORDS(words, AUXTRACE_CS_ETM, etm->options.version,
-		  (uint64_t)SIM_PMU_TYPE << 32 | etm->layout.cpus, false);
+		  (uint64_t)SIM_PMU_TYPE << 32 | etm->layout.cpus,
+		  etm->options.file == ETM_FILE_SNAPSHOT);
 	for (unsigned int cpu = 0; cpu < etm->layout.cpus; cpu++)
 		add_block(etm, cpu, words);
 	perf_file_record(etm->file, PERF_RECORD_AUXTRACE_INFO, 0, words->data,
@@ -93,7 +97,10 @@ static void put_info(struct etm_recorder *etm)
 
 	for (unsigned int cpu = 0; cpu < etm->layout.cpus; cpu++) {
 		uint64_t sink = etm->options.sink == ETM_SINK_SHARED ? 1 : 1 + cpu;
-		uint64_t id = HW_ID_VERSION | sink << HW_ID_SINK_SHIFT | trace_id(etm, cpu);
+		uint64_t id =
+			(etm->options.old_id_records ? 0 :
+						       HW_ID_VERSION | sink << HW_ID_SINK_SHIFT) |
+			trace_id(etm, cpu);
 
 		if (trace_id(etm, cpu) != fixed_trace_id(cpu))
 			perf_file_record(etm->file, PERF_RECORD_AUX_OUTPUT_HW_ID, 0, &id,
@@ -104,10 +111,12 @@ static void put_info(struct etm_recorder *etm)
 /* The kernel announces each stretch of trace with an AUX record, and perf decodes each afresh. */
 static void put_trace(struct etm_recorder *etm, struct buffer *owner, GByteArray *trace)
 {
-	const uint64_t aux[] = { owner->offset, trace->len,
-				 etm->options.sink == ETM_SINK_RAW ?
-					 PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW :
-					 0 };
+	bool snapshot = etm->options.file == ETM_FILE_SNAPSHOT;
+	const uint64_t aux[] = { owner->offset + (snapshot ? trace->len : 0), trace->len,
+				 (snapshot ? PERF_AUX_FLAG_OVERWRITE : 0U) |
+					 (etm->options.sink == ETM_SINK_RAW ?
+						  PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW :
+						  0U) };
 	struct origin origin = { owner->last.tid, owner->last.cpu, tsc_to_ns(owner->last.tsc) };
 
 	if (etm->options.file != ETM_FILE_NO_AUX)
@@ -182,8 +191,10 @@ struct recorder *etm_recorder_new(const char *path, const struct layout *layout,
 	struct perf_file_spec spec = {
 		.layout = *layout,
 		.space = space,
-		.config =
-			context_bits[options->context] | (layout->timed ? ETM_CONFIG_TIMESTAMP : 0),
+		.config = context_bits[options->context] |
+			  (layout->timed ? ETM_CONFIG_TIMESTAMP : 0) |
+			  (options->verbose ? ETM_CONFIG_CYCLES : 0) |
+			  (options->return_stack ? ETM_CONFIG_RETURN_STACK : 0),
 		.switches = layout->per_cpu,
 		.pipe = options->file == ETM_FILE_PIPE,
 		.no_index = options->file == ETM_FILE_NO_INDEX,
@@ -199,7 +210,8 @@ struct recorder *etm_recorder_new(const char *path, const struct layout *layout,
 				      *options,
 				      memo,
 				      file,
-				      { file, &etm->layout, space, spec.switches } };
+				      { file, &etm->layout, space, spec.switches,
+					.exits = options->exits } };
 	for (unsigned int i = 0; i < layout_buffers(layout); i++)
 		etm->buffers[i].writer =
 			etm_writer_new(options, layout->timed, memo ? memo->notes : NULL);

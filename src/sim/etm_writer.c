@@ -12,7 +12,9 @@ enum {
 	TIMESTAMP = 0x02,
 	TRACE_ON = 0x04,
 	EXCEPTION = 0x06,
+	CYCLE_COUNT_SHORT = 0x10,
 	IGNORE = 0x70,
+	EVENT = 0x70, /* with a bit for each event */
 	ADDRESS_WITH_CONTEXT_64 = 0x85,
 	ADDRESS_MATCH = 0x90,
 	ADDRESS_SHORT = 0x95,
@@ -33,6 +35,8 @@ enum {
 	CONTEXT_HAS_VMID = 0x40,
 	CONTEXT_HAS_CONTEXTIDR = 0x80,
 	REMEMBERED_ADDRESSES = 3,
+	RETURN_STACK_SIZE = 15,
+	INFO_COUNTS_CYCLES = 1,
 	SHORTEST_RUN = 4,
 	LONGEST_RUN = 24,
 	/* Enough that no range ends in the last frame, where perf would lose it. */
@@ -49,6 +53,8 @@ struct etm_writer {
 	char atoms[LONGEST_RUN + 1]; /* waiting, oldest first: 'E' for taken, 'N' for not */
 	unsigned int atom_count;
 	uint64_t addresses[REMEMBERED_ADDRESSES], timestamp;
+	uint64_t
+		returns[RETURN_STACK_SIZE]; /* the youngest first; 0 from the first that is empty */
 
 	struct step step;
 	struct insn last;
@@ -202,6 +208,7 @@ static void put_whereabouts(struct etm_writer *writer, uint64_t address)
 	put_bytes(writer, CONTEXT_USER_64 | has_id[writer->options.context], 1);
 	put_bytes(writer, writer->step.tid, has_id[writer->options.context] ? 4 : 0);
 	remember(writer, address);
+	memset(writer->returns, 0, sizeof(writer->returns));
 	note(writer, ETM_CONTEXT, 0);
 	if (writer->timed && !writer->options.late_timestamps) {
 		put_timestamp(writer);
@@ -214,9 +221,10 @@ static void put_sync(struct etm_writer *writer)
 	for (int i = 0; i < SYNC_ZEROS; i++)
 		put_header(writer, EXTENSION);
 	put_bytes(writer, MORE, 1);
-	/* One byte of information follows, and says that no further tracing is enabled. */
+	/* One byte of information follows, and says what further tracing is enabled. */
 	put_header(writer, TRACE_INFO);
-	put_bytes(writer, 1, 2);
+	put_bytes(writer, 1, 1);
+	put_bytes(writer, writer->options.verbose ? INFO_COUNTS_CYCLES : 0, 1);
 	memset(writer->addresses, 0, sizeof(writer->addresses));
 	writer->timestamp = writer->since_sync = 0;
 }
@@ -252,6 +260,33 @@ static void put_exception(struct etm_writer *writer, enum etm_note_type type, ui
 	put_timestamp(writer);
 }
 
+/* A return to the youngest address on the return stack needs no packet. */
+static void put_target(struct etm_writer *writer, const struct insn *insn)
+{
+	uint64_t *returns = writer->returns;
+	size_t others = sizeof(writer->returns) - sizeof(*returns);
+
+	if (insn->kind == INSN_RETURN && insn->next == *returns) {
+		memmove(returns, returns + 1, others);
+		returns[RETURN_STACK_SIZE - 1] = 0;
+	} else if (insn->kind == INSN_JUMP_INDIRECT || insn->kind == INSN_CALL_INDIRECT ||
+		   insn->kind == INSN_RETURN) {
+		put_address(writer, insn->next);
+	}
+	if (writer->options.return_stack && insn_flags(insn) & FLAG_CALL) {
+		memmove(returns + 1, returns, others);
+		*returns = insn->ip + ARM64_INSN_BYTES;
+	}
+}
+
+static void put_aside(struct etm_writer *writer)
+{
+	static const uint8_t asides[] = { IGNORE, EVENT | 5, CYCLE_COUNT_SHORT | 2 };
+
+	if (writer->options.verbose && writer->step.cycles % 2)
+		put_header(writer, asides[writer->step.cycles / 2 % G_N_ELEMENTS(asides)]);
+}
+
 static void put_branch(struct etm_writer *writer, const struct insn *insn)
 {
 	unsigned int timestamp_every = writer->options.timestamp_every;
@@ -261,9 +296,8 @@ static void put_branch(struct etm_writer *writer, const struct insn *insn)
 		insn->kind == INSN_BARRIER || insn_taken(insn) ? 'E' : 'N';
 	if (writer->atom_count == LONGEST_RUN)
 		flush_atoms(writer);
-	if (insn->kind == INSN_JUMP_INDIRECT || insn->kind == INSN_CALL_INDIRECT ||
-	    insn->kind == INSN_RETURN)
-		put_address(writer, insn->next);
+	put_target(writer, insn);
+	put_aside(writer);
 
 	if (writer->since_sync >= writer->options.sync_every) {
 		put_sync(writer);
