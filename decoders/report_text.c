@@ -71,7 +71,7 @@ static bool read_report_row(const GMatchInfo *match, GArray *events)
 void read_report_rows(char *text, GArray *events)
 {
 	static const struct line_form forms[] = {
-		{ "^ +[\\d.]+% +(?<count>\\d+) +\\[.\\] (?<symbol>\\S+)", read_report_row },
+		{ "^(?: +[\\d.]+%)+ +(?<count>\\d+) +\\[.\\] (?<symbol>\\S+)", read_report_row },
 		{ 0 },
 	};
 

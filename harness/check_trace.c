@@ -69,6 +69,8 @@ static bool validate_etm(const struct test_case *c, const struct itrace *itrace,
 			  (case_number(c, "slice") || case_number(c, "threads") > 1 ||
 			   *case_text(c, "exec") || !case_is(c, "ending", "overflow")),
 		  "perf adds a sample wherever a CoreSight buffer is cut, so l needs one thread that is not preempted, and the usual ending" },
+		{ case_is(c, "via", "inject") && case_is(c, "exits", "yes"),
+		  "perf inject writes CoreSight's samples only after their thread's exit" },
 		{ *case_text(c, "only-cpu"), "only Intel PT has a rule for only-cpu" },
 		{ 0 },
 	};

@@ -5,13 +5,21 @@
 - name: transactions
   about: A transaction's start, commit and abort are reported, and its code is flagged.
   source: sim-pt
-  program: loop4( tx( call1 if( abort ) icall1 ) if( nop ) ) tx( abort ) ; loop2( nop )
+  program: &transactions loop4( tx( call1 if( abort ) icall1 ) if( nop ) ) tx( abort ) ; loop2( nop )
   sync-every: 19
-  pinned: branch-stack
   matrix:
-    itrace: [x, xi1ib, xgl6, xiq, default]
+    itrace: [x, xi1ib, xiq, default]
   expect:
     trace: packets.counts:transactions-{itrace}
+
+- name: transactions-stacks
+  about: A transaction's samples have stacks, whose branches are flagged as inside it or as its abort.
+  source: sim-pt
+  pinned: branch-stack
+  program: *transactions
+  itrace: xgl6
+  expect:
+    trace:
 
 - name: ptwrite
   about: Each PTWRITE gives its operand, and so does the emulated one.

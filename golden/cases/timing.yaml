@@ -165,7 +165,8 @@
   time: sample20,sample50 sample150,sample190 sample300,sample340
   matrix:
     records:
-      one: {clock: mtc}
+      one: {clock: tsc}
+      one-cyc: {clock: cyc}
       several: {clock: mtc, slice: 120}
   expect:
     trace:

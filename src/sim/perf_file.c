@@ -156,6 +156,11 @@ struct perf_file *perf_file_create(const char *path, const struct perf_file_spec
 				    .index = g_array_new(FALSE, FALSE,
 							 sizeof(struct perf_section)) };
 	put_preamble(file);
+	if (spec->pipe)
+		perf_file_record(file, PERF_RECORD_HEADER_FEATURE, 0,
+				 (uint32_t[]){ PERF_FEATURE_NRCPUS, 0, spec->layout.cpus,
+					       spec->layout.cpus },
+				 4 * sizeof(uint32_t), NULL);
 	if (spec->layout.sampled)
 		put_id_index(file);
 	return file;

@@ -2,7 +2,8 @@
 /* Each kind of check passes on perf's own answer, and fails once one thing in it is wrong. */
 #include "tests/e2e/mock_board.h"
 
-static void assert_noticed(const char *name, const char *misprint, const char *shown)
+static void assert_blamed(const char *name, const char *misprint, const char *blame,
+			  const char *shown)
 {
 	g_autofree char *arguments = g_strconcat("run --perf stand-ins/misprint ", name, NULL);
 
@@ -15,8 +16,13 @@ static void assert_noticed(const char *name, const char *misprint, const char *s
 	assert_case(name, "pass", "");
 	g_setenv("MISPRINT", misprint, TRUE);
 	assert_exits(1, arguments);
-	assert_case(name, "fail", "perf decodes wrongly");
+	assert_case(name, "fail", blame);
 	assert_case(name, "fail", shown);
+}
+
+static void assert_noticed(const char *name, const char *misprint, const char *shown)
+{
+	assert_blamed(name, misprint, "perf decodes wrongly", shown);
 }
 
 static void attrs_without_raw_data(void **state)
@@ -115,7 +121,7 @@ static void a_report_of_a_trace_with_one_wrong_count(void **state)
 static void a_sleep_with_a_wrong_cause_is_no_known_defect(void **state)
 {
 	assert_exits(0, "run cbr.sim-pt.sleeps-tsc-p");
-	g_setenv("MISPRINT", "/^@pwrx/s/\\t401\\t/\\t101\\t/", TRUE);
+	g_setenv("MISPRINT", "/^@pwrx/s/0401\\t/0101\\t/", TRUE);
 	assert_exits(1, "run --perf stand-ins/misprint cbr.sim-pt.sleeps-tsc-p");
 	assert_case("cbr.sim-pt.sleeps-tsc-p", "fail", "+ sleep   pwrx payload=0x101");
 }
@@ -150,6 +156,77 @@ static void a_request_whose_flag_is_overlooked(void **state)
 	assert_case(REQUEST_CASE, "fail", "+ events that record context switches: 1");
 }
 
+static void a_ptwrite_with_a_wrong_operand(void **state)
+{
+	assert_noticed("packets.sim-pt.ptwrite-off-short", "/^@ptwrite/s/89abcdf2/89abcdf3/",
+		       "payload=0x8123456789abcdf3");
+}
+
+static void a_transaction_that_goes_untold(void **state)
+{
+	assert_noticed("packets.sim-pt.transactions-x", "2d", "(got 9)");
+}
+
+static void an_event_with_a_wrong_vector(void **state)
+{
+	assert_blamed("kernel.sim-pt.events-counted", "s/\\tec81\\t/\\ted81\\t/",
+		      "differs from the truth", "header=0xed81");
+}
+
+static void an_overflow_at_a_wrong_address(void **state)
+{
+	assert_noticed("gaps.sim-pt.overflow-branches", "s/ ip 0x/ ip 0x1/",
+		       "+ error   Overflow packet 0x1");
+}
+
+static void a_dump_with_one_wrong_bit(void **state)
+{
+	assert_noticed("packets.sim-pt.dump-gaps", "0,/ TNT N/s// TNT T/",
+		       "+ packet  TNT payload=");
+}
+
+static void a_refusal_that_does_not_come(void **state)
+{
+	g_setenv("FORGET", "--itrace=bk", TRUE);
+	assert_exits(
+		1,
+		"run --perf stand-ins/forget options.sim-pt.refused-letter options.sim-pt.refused-unit");
+	assert_case("options.sim-pt.refused-letter", "fail", "+ perf takes --itrace=bk");
+	assert_case("options.sim-pt.refused-unit", "pass", "");
+}
+
+/* The case passes with the real perf, and fails with one that overlooks @flag. */
+static void assert_flag_missed(const char *name, const char *flag, const char *shown)
+{
+	g_autofree char *arguments = g_strconcat("run --perf stand-ins/forget ", name, NULL);
+
+	skip_unless_mock();
+	g_setenv("FORGET", "--nothing", TRUE);
+	assert_exits(0, arguments);
+	assert_case(name, "pass", "");
+	g_setenv("FORGET", flag, TRUE);
+	assert_exits(1, arguments);
+	assert_case(name, "fail", shown);
+}
+
+static void a_setup_with_a_wrong_buffer(void **state)
+{
+	assert_flag_missed("setup.vpmu-tape.snapshot-size", "-S70000",
+			   "+ a buffer of 4194304 bytes");
+}
+
+static void a_setup_that_should_be_refused(void **state)
+{
+	assert_flag_missed("setup.vpmu-tape.refused-snapshot-size", "-S40000",
+			   "- ended   with a refusal");
+}
+
+static void a_copy_that_is_no_snapshot(void **state)
+{
+	assert_flag_missed("setup.vpmu-tape.copy-snapshots-part", "-S3000",
+			   "+ after burst 2: 5000 bytes");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -175,6 +252,15 @@ int main(void)
 		e2e_test(a_flow_whose_overflow_goes_untold),
 		e2e_test(multiplexing_with_one_wrong_value),
 		e2e_test(a_request_whose_flag_is_overlooked),
+		e2e_test(a_ptwrite_with_a_wrong_operand),
+		e2e_test(a_transaction_that_goes_untold),
+		e2e_test(an_event_with_a_wrong_vector),
+		e2e_test(an_overflow_at_a_wrong_address),
+		e2e_test(a_dump_with_one_wrong_bit),
+		e2e_test(a_refusal_that_does_not_come),
+		e2e_test(a_setup_with_a_wrong_buffer),
+		e2e_test(a_setup_that_should_be_refused),
+		e2e_test(a_copy_that_is_no_snapshot),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

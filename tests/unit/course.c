@@ -34,8 +34,8 @@ static GArray *course_new(void)
 	static const struct insn insns[] = {
 		{ 0x10, 0x11, INSN_PLAIN, 1 },	     { 0x11, 0x12, INSN_PLAIN, 1 },
 		{ 0x12, 0x11, INSN_CONDITIONAL, 1 }, { 0x11, 0x12, INSN_PLAIN, 1 },
-		{ 0x12, 0x13, INSN_CONDITIONAL, 1 }, { 0x13, 0, INSN_SYSCALL, 1 },
-		{ 0x20, 0, INSN_SYSCALL, 1 },
+		{ 0x12, 0x13, INSN_CONDITIONAL, 1 }, { 0x13, 0, INSN_SYSCALL, 1, true },
+		{ 0x20, 0, INSN_SYSCALL, 1, true },
 	};
 	GArray *course = g_array_new(FALSE, FALSE, sizeof(struct step));
 

@@ -50,6 +50,7 @@ static void each_field_can_differ_alone(void **state)
 		NAME(FIELD_BRANCHES, branches),
 		NAME(FIELD_CODE, code),
 		NUMBER(FIELD_PAYLOAD, payload),
+		NUMBER(FIELD_HEADER, header),
 	};
 	uint32_t tried = 0;
 

@@ -55,6 +55,18 @@ static void stacks_have_sizes(void **state)
 	assert_refused(itrace_parse("il1025", &usual, &error), "from 1 to 1024");
 }
 
+static void flags_belong_to_their_letter(void **state)
+{
+	struct itrace overflows = parse("i 3 i, e - o b"), losses = parse("e+o-l"),
+		      log = parse("d-o-le");
+
+	assert_true(overflows.hides_overflows && !overflows.hides_losses && overflows.branches);
+	assert_int_equal(overflows.period, 3);
+	assert_true(losses.hides_losses && !losses.hides_overflows &&
+		    itrace_has_only(&losses, "e"));
+	assert_false(log.hides_overflows || log.hides_losses || itrace_has_any(&log, "ol"));
+}
+
 static void c_and_r_filter_branches(void **state)
 {
 	static const struct {
@@ -99,6 +111,7 @@ int main(void)
 		cmocka_unit_test(periods_have_units),
 		cmocka_unit_test(letters_follow_numbers),
 		cmocka_unit_test(stacks_have_sizes),
+		cmocka_unit_test(flags_belong_to_their_letter),
 		cmocka_unit_test(c_and_r_filter_branches),
 		cmocka_unit_test(what_has_no_rule_is_refused),
 	};
