@@ -69,7 +69,7 @@
 - name: filter
   about: Tracing ends at each kind of branch out of an address filter, and begins at each into it.
   source: sim-pt
-  program: loop3( call1 icall2 call3 ) ; call2 icall3 syscall tail2 ; if( call3 ) itail3 ; nop
+  program: loop3( call1 icall2 call3 ) ; jump call2 icall3 syscall tail2 ; if( call3 ) itail3 ; nop
   interrupt-every: 23
   itrace: i1ibg
   matrix:
