@@ -32,13 +32,14 @@ $(OTHER_GOALS): deps
 
 else
 
+VERSION := 0.1.0
 BUILD := build
 LIBRARIES := glib-2.0 yaml-0.1 jansson libzstd libelf unicorn capstone
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
-LANGUAGE := -std=gnu11 -D_GNU_SOURCE $(WARNINGS) "-ffile-prefix-map=$(CURDIR)=."
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE '-DPERFVET_VERSION="$(VERSION)"' $(WARNINGS) "-ffile-prefix-map=$(CURDIR)=."
 INCLUDES := -I. $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
 LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lipt -lopencsd_c_api -lopencsd -lm
 
@@ -66,6 +67,8 @@ $(BUILD)/perfvet: $(OBJECTS)
 $(BUILD)/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/objects/reports/html.o: reports/html.css
 
 $(BUILD)/golden:
 	@mkdir -p $(@D)

@@ -11,10 +11,13 @@ bool command_parse(const struct command *command, const GOptionEntry *entries, c
 				      { 0 } };
 	g_autoptr(GOptionContext) context = g_option_context_new(NULL);
 	g_autofree char *name = g_strconcat("perfvet ", command->name, NULL);
+	g_autoptr(GString) examples = g_string_new(command->examples);
 	g_auto(GStrv) words = g_strdupv(argv);
 
 	g_set_prgname(name);
 	g_option_context_set_summary(context, command->summary);
+	g_string_replace(g_string_prepend(examples, "Examples:\n"), "\n", "\n  ", 0);
+	g_option_context_set_description(context, examples->str);
 	g_option_context_add_main_entries(context, entries, NULL);
 	g_option_context_add_main_entries(context, rest, NULL);
 	return g_option_context_parse_strv(context, &words, error);

@@ -11,19 +11,27 @@ enum status {
 	STATUS_FAILED = 1,
 	STATUS_NOTHING_RAN = 4,
 	STATUS_ERROR = 99,
+	STATUS_BISECT_SKIP = 125,
 };
 
 /* One of perfvet's commands. Each has a file command_*.c. */
 struct command {
 	const char *name;
 	const char *operands, *summary;
+	const char *examples; /* one a line, for --help */
 	/* @argv starts with the command's name. An error, if set, is shown whatever the status is.
 	 */
 	enum status (*main)(const struct command *command, char **argv, GError **error);
 };
 
-extern const struct command doctor_command, explore_command, kit_command, list_command, run_command,
-	synth_command;
+/* An entry for command_parse(), such as OPTION("out", FILENAME, &out, "Where it goes", "DIR"). */
+#define OPTION(name, type, into, about, value)                      \
+	{                                                           \
+		name, 0, 0, G_OPTION_ARG_##type, into, about, value \
+	}
+
+extern const struct command report_command, doctor_command, explore_command, kit_command,
+	list_command, run_command, synth_command;
 
 /* Reads the options in @entries, and handles --help. Leaves the operands in @operands. */
 bool command_parse(const struct command *command, const GOptionEntry *entries, char **argv,

@@ -107,8 +107,8 @@ static enum status doctor(const struct command *command, char **argv, GError **e
 	g_auto(GStrv) operands = NULL;
 	g_autoptr(Suite) suite = NULL;
 	const GOptionEntry entries[] = {
-		{ "perf", 0, 0, G_OPTION_ARG_FILENAME, &program,
-		  "The perf to look at (default: the one in PATH)", "PATH" },
+		OPTION("perf", FILENAME, &program, "The perf to look at (default: the one in PATH)",
+		       "PATH"),
 		{ 0 },
 	};
 	bool examined;
@@ -127,5 +127,6 @@ static enum status doctor(const struct command *command, char **argv, GError **e
 }
 
 const struct command doctor_command = {
-	"doctor", "", "Show what this machine and its perf can do, and how to get the rest.", doctor
+	"doctor", "", "Show what this machine and its perf can do, and how to get the rest.",
+	"perfvet doctor --perf ./perf", doctor
 };

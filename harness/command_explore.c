@@ -99,7 +99,7 @@ static void report_finding(struct explorer *explorer, struct recipe *recipe,
 	last = try_recipe(explorer, recipe, true);
 	text = recipe_text(recipe);
 	progress_clear();
-	console_format.add(stdout, NULL, verdict_is_red(last->verdict) ? last : first);
+	console_format.add(stdout, 1, verdict_is_red(last->verdict) ? last : first);
 	printf("\nThe smallest case found, for a file in a cases folder:\n\n%s", text);
 }
 
@@ -158,16 +158,16 @@ static enum status run(const struct command *command, char **argv, GError **erro
 	g_autofree char *perf = NULL, *out = NULL;
 	g_auto(GStrv) operands = NULL;
 	const GOptionEntry entries[] = {
-		{ "perf", 0, 0, G_OPTION_ARG_FILENAME, &perf,
-		  "The perf to test (default: the one in PATH)", "PATH" },
-		{ "seed", 0, 0, G_OPTION_ARG_INT64, &seed,
-		  "The first of the seeds that are tried in turn (default: any)", "N" },
-		{ "seconds", 0, 0, G_OPTION_ARG_DOUBLE, &seconds,
-		  "How long to search; 0 tries one seed (default: " G_STRINGIFY(
-			  DEFAULT_SECONDS) ")",
-		  "N" },
-		{ "out", 0, 0, G_OPTION_ARG_FILENAME, &out,
-		  "Where the files of a finding go (default: out)", "DIR" },
+		OPTION("perf", FILENAME, &perf, "The perf to test (default: the one in PATH)",
+		       "PATH"),
+		OPTION("seed", INT64, &seed,
+		       "The first of the seeds that are tried in turn (default: any)", "N"),
+		OPTION("seconds", DOUBLE, &seconds,
+		       "How long to search; 0 tries one seed (default: " G_STRINGIFY(
+			       DEFAULT_SECONDS) ")",
+		       "N"),
+		OPTION("out", FILENAME, &out, "Where the files of a finding go (default: out)",
+		       "DIR"),
 		{ 0 },
 	};
 	enum status status;
@@ -192,5 +192,8 @@ static enum status run(const struct command *command, char **argv, GError **erro
 }
 
 const struct command explore_command = {
-	"explore", "", "Try random programs and options on a perf, and shrink what goes wrong.", run
+	"explore", "", "Try random programs and options on a perf, and shrink what goes wrong.",
+	"perfvet explore --perf ./perf\n"
+	"perfvet explore --seed 1 --seconds 600",
+	run
 };

@@ -12,12 +12,10 @@ static enum status kit(const struct command *command, char **argv, GError **erro
 	g_auto(GStrv) operands = NULL, folders = NULL;
 	g_autoptr(Suite) suite = NULL;
 	const GOptionEntry entries[] = {
-		{ "arch", 0, 0, G_OPTION_ARG_STRING, &arch,
-		  "The board's: x86_64 for Intel PT, arm64 for CoreSight", "ARCH" },
-		{ "out", 0, 0, G_OPTION_ARG_FILENAME, &out, "A new or empty folder for the kit",
-		  "DIR" },
-		{ "cases", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &folders,
-		  "Also the cases in DIR/cases", "DIR" },
+		OPTION("arch", STRING, &arch,
+		       "The board's: x86_64 for Intel PT, arm64 for CoreSight", "ARCH"),
+		OPTION("out", FILENAME, &out, "A new or empty folder for the kit", "DIR"),
+		OPTION("cases", FILENAME_ARRAY, &folders, "Also the cases in DIR/cases", "DIR"),
 		{ 0 },
 	};
 	bool arm;
@@ -39,4 +37,4 @@ static enum status kit(const struct command *command, char **argv, GError **erro
 
 const struct command kit_command = { "kit", "",
 				     "Write a folder that records the hardware cases on a board.",
-				     kit };
+				     "perfvet kit --arch arm64 --out kit", kit };

@@ -12,10 +12,8 @@ static enum status list(const struct command *command, char **argv, GError **err
 	g_autoptr(Suite) suite = NULL;
 	gboolean full = FALSE;
 	const GOptionEntry entries[] = {
-		{ "full", 0, 0, G_OPTION_ARG_NONE, &full,
-		  "Also the cases outside the default suite", NULL },
-		{ "cases", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &folders,
-		  "Also the cases in DIR/cases", "DIR" },
+		OPTION("full", NONE, &full, "Also the cases outside the default suite", NULL),
+		OPTION("cases", FILENAME_ARRAY, &folders, "Also the cases in DIR/cases", "DIR"),
 		{ 0 },
 	};
 
@@ -32,4 +30,5 @@ static enum status list(const struct command *command, char **argv, GError **err
 	return STATUS_GREEN;
 }
 
-const struct command list_command = { "list", "[GLOB...]", "Print the name of each case.", list };
+const struct command list_command = { "list", "[GLOB...]", "Print the name of each case.",
+				      "perfvet list --full '*.live.*'", list };

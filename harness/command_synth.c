@@ -106,16 +106,15 @@ static enum status synth(const struct command *command, char **argv, GError **er
 	g_autofree char *kind = NULL, *out = NULL;
 	g_auto(GStrv) operands = NULL;
 	const GOptionEntry entries[] = {
-		{ "trace", 0, 0, G_OPTION_ARG_STRING, &kind,
-		  "pt for an x86-64 workload, etm for an arm64 one", "KIND" },
-		{ "out", 0, 0, G_OPTION_ARG_FILENAME, &out,
-		  "Where perf.data goes; also its --symfs", "DIR" },
-		{ "scale", 0, 0, G_OPTION_ARG_INT64, &options.scale,
-		  "Go through a built-in workload N times", "N" },
-		{ "timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds,
-		  "Give up on a program after this long (default: " G_STRINGIFY(
-			  DEFAULT_SECONDS) ")",
-		  "SECONDS" },
+		OPTION("trace", STRING, &kind, "pt for an x86-64 workload, etm for an arm64 one",
+		       "KIND"),
+		OPTION("out", FILENAME, &out, "Where perf.data goes; also its --symfs", "DIR"),
+		OPTION("scale", INT64, &options.scale, "Go through a built-in workload N times",
+		       "N"),
+		OPTION("timeout", DOUBLE, &options.seconds,
+		       "Give up on a program after this long (default: " G_STRINGIFY(
+			       DEFAULT_SECONDS) ")",
+		       "SECONDS"),
 		{ 0 },
 	};
 	int cancel_fd;
@@ -136,5 +135,8 @@ static enum status synth(const struct command *command, char **argv, GError **er
 
 const struct command synth_command = {
 	"synth", "WORKLOAD [-- ARG...]",
-	"Write a simulated trace of a built-in workload or a program.", synth
+	"Write a simulated trace of a built-in workload or a program.",
+	"perfvet synth calltree --trace pt --out trace\n"
+	"perfvet synth /bin/echo --trace pt --out trace -- hello",
+	synth
 };

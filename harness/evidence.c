@@ -16,14 +16,9 @@
 
 #define MANIFEST ".written-by-perfvet"
 
-char *evidence_results_path(const char *out)
-{
-	return g_build_filename(out, "results.json", NULL);
-}
-
 bool evidence_open(const char *out, GError **error)
 {
-	g_autofree char *results = evidence_results_path(out),
+	g_autofree char *results = g_build_filename(out, RESULTS_FILE, NULL),
 			*probe = g_build_filename(out, ".perfvet-XXXXXX", NULL);
 	struct stat status;
 	int fd;

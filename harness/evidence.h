@@ -11,8 +11,6 @@
 /* Makes the folder, and sees that results can be written to it. */
 bool evidence_open(const char *out, GError **error);
 
-char *evidence_results_path(const char *out);
-
 /* Removes what an earlier run kept for this case. */
 void evidence_discard(const char *out, const char *name);
 

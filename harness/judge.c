@@ -3,6 +3,7 @@
 
 #include "harness/defects.h"
 #include "harness/forecast.h"
+#include "harness/sketch.h"
 #include "harness/take.h"
 #include "src/base/each.h"
 #include "src/model/compare.h"
@@ -97,10 +98,14 @@ static void rule_on_match(struct hearing *hearing)
 		result_set(hearing->result, VERDICT_XPASS, "fixed in this perf: %s", names);
 	else
 		hearing->result->verdict = VERDICT_PASS;
-	array_for_each(const struct defect, defect, hearing->judge->defects)
+	array_for_each(const struct defect, defect, hearing->judge->defects) {
+		const char *name = quirk_name(defect->quirk);
+
 		if (quirks & QUIRK_BIT(defect->quirk))
-			result_add_detail(hearing->result, "%s: %s", quirk_name(defect->quirk),
-					  defect->reason);
+			result_add_detail(hearing->result, "%s: %s", name, defect->reason);
+		if (hearing->quirks & QUIRK_BIT(defect->quirk))
+			g_ptr_array_add(hearing->result->defects, (void *)g_intern_string(name));
+	}
 }
 
 static void add_lines(struct result *result, char *const *lines)
@@ -141,6 +146,9 @@ static void rule_on_difference(struct hearing *hearing)
 	else
 		result_set(result, VERDICT_FAIL, "perf differs from the truth");
 
+	result->scene =
+		sketch_scene(hearing->trial.recording,
+			     forecast_stream(&hearing->forecast, hearing->quirks), hearing->got);
 	result_add_detail(result, "must hold: %s", c->about);
 	if (hearing->quirks)
 		result_add_detail(result, "allowing for: %s", names);

@@ -8,8 +8,9 @@
 #include "src/base/each.h"
 #include "src/base/text.h"
 
-static const struct command *const commands[] = { &run_command, &list_command,	&doctor_command,
-						  &kit_command, &synth_command, &explore_command };
+static const struct command *const commands[] = { &run_command,	   &report_command, &list_command,
+						  &doctor_command, &kit_command,    &synth_command,
+						  &explore_command };
 
 static void print_usage(FILE *out)
 {
@@ -18,7 +19,9 @@ static void print_usage(FILE *out)
 	table_for_each(command, commands)
 		fprintf(out, "  %-7s %-20s  %s\n", (*command)->name, (*command)->operands,
 			(*command)->summary);
-	fputs("\n`perfvet COMMAND --help` lists a command's options.\n", out);
+	fputs("\nExamples:\n  perfvet run --perf ./perf\n  perfvet doctor\n\n"
+	      "`perfvet COMMAND --help` lists a command's options, and `perfvet --version` gives the version.\n",
+	      out);
 }
 
 static enum status run(const struct command *command, char **argv)
@@ -44,6 +47,10 @@ int main(int argc, char **argv)
 
 	if (argc > 1 && (g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h"))) {
 		print_usage(stdout);
+		return STATUS_GREEN;
+	}
+	if (argc > 1 && g_str_equal(argv[1], "--version")) {
+		puts("perfvet " PERFVET_VERSION);
 		return STATUS_GREEN;
 	}
 	table_for_each(command, commands)

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "harness/checker.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 #include "src/base/text.h"
@@ -31,7 +32,7 @@ static GStrv hermetic_environment(const struct perf_call *call)
 
 	table_for_each(name, unwanted)
 		environment = g_environ_unsetenv(environment, *name);
-	return set_all(set_all(environment, settings), call->variables);
+	return set_all(set_all(checker_environment(environment), settings), call->variables);
 }
 
 static void log_command(const struct perf_call *call, char **argv, GString *log)
@@ -44,6 +45,13 @@ static void log_command(const struct perf_call *call, char **argv, GString *log)
 	if (*variables)
 		g_string_append_printf(log, "env %s ", variables);
 	g_string_append_printf(log, "%s\n", command);
+}
+
+void perf_add_command(const struct perf *perf, GStrvBuilder *words)
+{
+	list_for_each(word, perf->checker)
+		g_strv_builder_add(words, *word);
+	g_strv_builder_add(words, perf->path);
 }
 
 struct child *perf_run(const struct perf *perf, const struct perf_call *call, GString *log,
@@ -62,14 +70,20 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 		.cancel_fd = perf->cancel_fd,
 		.drop_syslog = perf->drop_syslog,
 	};
+	struct child *child;
 
-	g_strv_builder_addv(builder, call->command ? (const char **)call->command :
-						     (const char *[]){ perf->path, NULL });
+	if (call->command)
+		g_strv_builder_addv(builder, (const char **)call->command);
+	else
+		perf_add_command(perf, builder);
 	g_strv_builder_addv(builder, (const char **)call->args);
 	argv = g_strv_builder_end(builder);
 	spec.argv = (const char *const *)argv;
 	log_command(call, argv, log);
-	return child_run(&spec, error);
+	child = child_run(&spec, error);
+	if (child)
+		checker_examine(child);
+	return child;
 }
 
 static struct child *ask_version(const struct perf *perf, const char *variable, GError **error)
@@ -141,6 +155,7 @@ void perf_free(struct perf *perf)
 	g_free(perf->path);
 	g_free(perf->version_text);
 	g_free(perf->build_options);
+	g_strfreev(perf->checker);
 	g_free(perf);
 }
 
@@ -165,7 +180,8 @@ bool perf_lacks_library(const struct perf *perf, const char *feature, const char
 char *perf_last_words(const struct child *child)
 {
 	const GString *err = child->err;
+	size_t start = child->end == CHILD_FLAGGED ? (size_t)child->status :
+						     err->len - MIN(err->len, LAST_WORDS_BYTES);
 
-	return g_strstrip(g_strdelimit(
-		g_strdup(err->str + err->len - MIN(err->len, LAST_WORDS_BYTES)), "\n\t", ' '));
+	return g_strstrip(g_strdelimit(g_strndup(err->str + start, LAST_WORDS_BYTES), "\n\t", ' '));
 }

@@ -13,6 +13,7 @@ struct perf {
 	double seconds;	     /* the limit for each call */
 	int cancel_fd;
 	bool drop_syslog;
+	GStrv checker; /* the words that come before its path in each call; may be NULL */
 };
 
 /* The variables that keep the user's configuration away from perf; HOME is set apart from these. */
@@ -38,11 +39,14 @@ struct perf_call {
 	size_t max_bytes;	      /* of its output; 0: the usual limit */
 };
 
+/* Adds the words that start perf. */
+void perf_add_command(const struct perf *perf, GStrvBuilder *words);
+
 /* Also appends the command to @log. */
 struct child *perf_run(const struct perf *perf, const struct perf_call *call, GString *log,
 		       GError **error);
 
-/* The end of a child's standard error, as one line. */
+/* The end of a child's standard error, or the start of a checker's finding there, as one line. */
 char *perf_last_words(const struct child *child);
 
 typedef struct perf Perf;

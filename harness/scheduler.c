@@ -41,12 +41,16 @@ struct scheduler {
 	const char *stopped;
 };
 
-static void share_free(void *data)
+static void share_clear(struct share *share)
 {
-	g_autofree struct share *share = data;
-
 	g_clear_pointer(&share->recording, recording_free);
 	g_clear_error(&share->error);
+}
+
+static void share_free(void *share)
+{
+	share_clear(share);
+	g_free(share);
 }
 
 /* The first job that need not wait for a recording; NULL once there is nothing left to start. */
@@ -72,36 +76,69 @@ static struct job *take_job(struct scheduler *scheduler)
 	return NULL;
 }
 
-static void make_recording(const struct scheduler *scheduler, const struct job *job)
+static void make_recording(const struct scheduler *scheduler, const struct test_case *c,
+			   struct share *share)
 {
-	struct share *share = job->share;
-
 	share->recording = recording_new(scheduler->scratch, &share->error);
 	if (share->recording)
-		job->c->source->record(job->c, scheduler->schedule->bench, share->recording,
-				       &share->error);
+		c->source->record(c, scheduler->schedule->bench, share->recording, &share->error);
 }
 
-static struct ruling *try_case(const struct schedule *schedule, const struct job *job)
+/* Returns the worse of this round's ruling and @worst, which may be NULL, and frees the other. */
+static struct ruling *try_round(const struct schedule *schedule, const struct test_case *c,
+				const struct share *share, struct ruling *worst, unsigned int *red)
 {
-	struct ruling *ruling = job->share->error ?
-					ruling_new(job->c) :
-					judge_case(schedule->judge, job->c, job->share->recording);
+	g_autoptr(Ruling) ruling =
+		share->error ? ruling_new(c) : judge_case(schedule->judge, c, share->recording);
 	g_autoptr(GError) error = NULL;
 
-	if (job->share->error)
-		result_set(ruling->result, VERDICT_ERROR, "%s", job->share->error->message);
-	if (interrupt_pending(schedule->judge->perf->cancel_fd)) {
-		ruling_free(ruling);
-		return NULL;
-	}
+	if (share->error)
+		result_set(ruling->result, VERDICT_ERROR, "%s", share->error->message);
 	known_apply(schedule->known, ruling->result);
-	evidence_discard(schedule->out, job->c->name);
-	if (verdict_is_red(ruling->result->verdict) && !job->share->error &&
+	*red += verdict_is_red(ruling->result->verdict);
+	if (interrupt_pending(schedule->judge->perf->cancel_fd) ||
+	    (worst && worst->result->verdict >= ruling->result->verdict))
+		return worst;
+	evidence_discard(schedule->out, c->name);
+	if (verdict_is_red(ruling->result->verdict) && !share->error &&
 	    !evidence_keep(schedule->out, ruling, &error))
 		result_add_detail(ruling->result, "its files could not be kept: %s",
 				  error->message);
-	return ruling;
+	g_clear_pointer(&worst, ruling_free);
+	return g_steal_pointer(&ruling);
+}
+
+static void note_repeats(struct result *result, unsigned int runs, unsigned int red)
+{
+	result->runs = runs;
+	result->red_runs = red;
+	if (red)
+		result_set(result, result->verdict, "%s, red in %u of %u runs: %s",
+			   red < runs ? "flaky" : "broken", red, runs, result->reason);
+}
+
+/* NULL if the run was interrupted. A perf that hangs is not waited for again. */
+static struct ruling *try_case(const struct scheduler *scheduler, const struct job *job)
+{
+	const struct schedule *schedule = scheduler->schedule;
+	int cancel_fd = schedule->judge->perf->cancel_fd;
+	unsigned int runs = 1, red = 0;
+	g_autoptr(Ruling) worst = try_round(schedule, job->c, job->share, NULL, &red);
+
+	for (; runs < schedule->repeat && !interrupt_pending(cancel_fd) && !worst->timed_out;
+	     runs++) {
+		struct share own = { 0 };
+
+		make_recording(scheduler, job->c, &own);
+		worst = try_round(schedule, job->c, &own, worst, &red);
+		share_clear(&own);
+	}
+	if (interrupt_pending(cancel_fd))
+		return NULL;
+	if (schedule->repeat > 1)
+		note_repeats(worst->result, runs, red);
+	baseline_compare(schedule->baseline, worst->result);
+	return g_steal_pointer(&worst);
 }
 
 static void finish_job(struct scheduler *scheduler, struct job *job, struct ruling *ruling)
@@ -115,7 +152,7 @@ static void finish_job(struct scheduler *scheduler, struct job *job, struct ruli
 	job->result = g_steal_pointer(&ruling->result);
 	if (ruling->timed_out && ++scheduler->timeouts == MAX_TIMEOUTS)
 		scheduler->stopped = "perf keeps reaching the time limit";
-	if (scheduler->schedule->fail_fast && verdict_is_red(job->result->verdict))
+	if (scheduler->schedule->fail_fast && verdict_is_red(result_outcome(job->result)))
 		scheduler->stopped = "--fail-fast";
 }
 
@@ -132,13 +169,13 @@ static void *work(void *data)
 		if (job->share->state == UNMADE) {
 			job->share->state = MAKING;
 			g_mutex_unlock(&scheduler->lock);
-			make_recording(scheduler, job);
+			make_recording(scheduler, job->c, job->share);
 			g_mutex_lock(&scheduler->lock);
 			job->share->state = MADE;
 			g_cond_broadcast(&scheduler->changed);
 		}
 		g_mutex_unlock(&scheduler->lock);
-		ruling = try_case(scheduler->schedule, job);
+		ruling = try_case(scheduler, job);
 		if (ruling)
 			ruling->result->seconds =
 				(double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
@@ -160,6 +197,7 @@ static void plan_job(struct scheduler *scheduler, GHashTable *shares, const stru
 	if (unmet) {
 		job.result = result_new(c->name, c->source->name);
 		result_set(job.result, VERDICT_SKIP, "%s", unmet);
+		baseline_compare(scheduler->schedule->baseline, job.result);
 	} else {
 		g_autofree char *key = case_recording_key(c);
 

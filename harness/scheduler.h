@@ -3,6 +3,7 @@
 
 #include "harness/judge.h"
 #include "harness/need.h"
+#include "reports/baseline.h"
 
 /* Runs cases on several threads, and makes each recording once for all the cases that share it. */
 struct schedule {
@@ -11,8 +12,10 @@ struct schedule {
 	const struct judge *judge;
 	struct needs *needs;
 	const GPtrArray *known;
+	const struct baseline *baseline;
 	const char *out;
 	unsigned int jobs;
+	unsigned int repeat; /* each time after the first has a recording of its own */
 	bool fail_fast;
 
 	/* Called on the caller's thread, in the order of @cases. It takes over the result. */

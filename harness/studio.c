@@ -107,7 +107,7 @@ static struct child *run_stage(const struct studio *studio, struct spot spot,
 	if (foreign)
 		add_foreign_perf(command, variables);
 	else
-		g_strv_builder_add(command, studio->perf->path);
+		perf_add_command(studio->perf, command);
 	words = g_strv_builder_end(command);
 	return perf_run(
 		studio->perf,

@@ -1,20 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The report for people: failures as they happen, and then a summary. */
+#include <unistd.h>
+
 #include "reports/format.h"
 #include "src/base/each.h"
 
-static void begin(FILE *out, const struct results *results)
+#define RED "\033[1;31m"
+#define GREEN "\033[32m"
+#define PLAIN "\033[m"
+
+/* @code, if @out is a terminal that wants colour. */
+static const char *colour(FILE *out, const char *code)
 {
-	fprintf(out, "perf %s (%s), %u case%s\n", results->perf_version, results->perf_path,
-		results->planned, results->planned == 1 ? "" : "s");
+	bool wanted = fileno(out) >= 0 && isatty(fileno(out)) &&
+		      g_strcmp0(g_getenv("TERM"), "dumb") && !*(g_getenv("NO_COLOR") ?: "");
+
+	return wanted ? code : "";
 }
 
-static void add(FILE *out, const struct results *results, const struct result *result)
+static void begin(FILE *out, const struct results *results)
 {
-	if (!verdict_is_red(result->verdict))
+	fprintf(out, "perf %s (%s), %u case%s", results->perf_version, results->perf_path,
+		results->planned, results->planned == 1 ? "" : "s");
+	if (results->shard.count)
+		fprintf(out, ", shard %d/%d", results->shard.index, results->shard.count);
+	fputc('\n', out);
+}
+
+static void add(FILE *out, unsigned int number, const struct result *result)
+{
+	enum verdict outcome = result_outcome(result);
+	g_autofree char *reason = result_explain(result);
+
+	if (!verdict_is_red(outcome))
 		return;
-	fprintf(out, "\n%s %s   %s\n", result->verdict == VERDICT_FAIL ? "FAIL" : "ERROR",
-		result->name, result->reason);
+	fprintf(out, "\n%s%s%s %s   %s\n", colour(out, RED),
+		outcome == VERDICT_FAIL ? "FAIL" : "ERROR", colour(out, PLAIN), result->name,
+		reason);
 	format_details(out, "  ", result);
 }
 
@@ -24,14 +46,14 @@ static void list_reasons(FILE *out, const struct results *results, enum verdict 
 	g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
 
 	ptr_array_for_each(const struct result, result, results->cases)
-		if (result->verdict == verdict)
+		if (result->verdict == verdict && result->reason)
 			g_hash_table_insert(counts, result->reason,
 					    GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(
 								     counts, result->reason)) +
 							     1));
 	ptr_array_for_each(const struct result, result, results->cases) {
 		unsigned int count =
-			result->verdict == verdict ?
+			result->verdict == verdict && result->reason ?
 				GPOINTER_TO_UINT(g_hash_table_lookup(counts, result->reason)) :
 				0;
 
@@ -48,6 +70,8 @@ static void end(FILE *out, const struct results *results)
 		     errors = results_count(results, NULL, VERDICT_ERROR);
 	unsigned int known = results_count(results, NULL, VERDICT_XFAIL);
 	unsigned int ran = results->cases->len - results_count(results, NULL, VERDICT_SKIP);
+	bool red = results->stopped || results_count_outcome(results, NULL, VERDICT_FAIL) ||
+		   results_count_outcome(results, NULL, VERDICT_ERROR);
 
 	fputc('\n', out);
 	if (known)
@@ -66,8 +90,9 @@ static void end(FILE *out, const struct results *results)
 	if (!ran)
 		fputs("Nothing ran.\n", out);
 	else
-		fprintf(out, "%u ran in %.1f s: %u failed, %u could not be judged.\n", ran,
-			results->seconds, failed, errors);
+		fprintf(out, "%s%u ran in %.1f s: %u failed, %u could not be judged.%s\n",
+			colour(out, red ? RED : GREEN), ran, results->seconds, failed, errors,
+			colour(out, PLAIN));
 }
 
 const struct format console_format = { "console", begin, add, end };

@@ -6,51 +6,83 @@
 
 #include "src/base/each.h"
 
-#define RESULTS_FORMAT 1
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
-
 static double to_milliseconds(double seconds)
 {
 	return round(seconds * 1000) / 1000;
 }
 
-static json_t *describe_case(const struct result *result)
+/* NULL if there are none. */
+static json_t *list_lines(const GPtrArray *lines)
 {
-	json_t *details = result->details->len ? json_array() : NULL;
+	json_t *list = lines->len ? json_array() : NULL;
 
-	ptr_array_for_each(const char, line, result->details)
-		json_array_append_new(details, json_string(line));
-	return json_pack("{ss ss ss sf ss* so* ss* ss*}", "name", result->name, "source",
-			 result->source, "verdict", verdict_name(result->verdict), "seconds",
-			 to_milliseconds(result->seconds), "reason", result->reason, "details",
-			 details, "again", result->again, "files", result->files);
+	ptr_array_for_each(const char, line, lines)
+		json_array_append_new(list, json_string(line));
+	return list;
 }
 
-bool json_write_results(const char *path, const struct results *results, GError **error)
+static json_t *describe_scene(const struct scene *scene)
 {
-	json_t *cases = json_array();
-	g_autoptr(json_t) root = NULL;
-	g_autofree char *text = NULL, *line = NULL;
+	json_t *moments = json_array();
+
+	array_for_each(const struct moment, moment, scene->moments)
+		json_array_append_new(moments,
+				      json_pack("{ss sI si si}", "kind", moment_name(moment->kind),
+						"time", (json_int_t)moment->time, "cpu",
+						moment->cpu, "ratio", moment->ratio));
+	return json_pack("{so* so* si so}", "expected", list_lines(scene->expected), "actual",
+			 list_lines(scene->actual), "first", scene->first, "moments", moments);
+}
+
+static json_t *describe_case(const struct result *result)
+{
+	json_t *repeats =
+		result->runs ? json_pack("{si si}", "runs", result->runs, "red", result->red_runs) :
+			       NULL;
+
+	return json_pack("{ss ss ss sf ss* so* so* ss* ss* so* ss* ss* ss* so*}", "name",
+			 result->name, "source", result->source, "verdict",
+			 verdict_name(result->verdict), "seconds", to_milliseconds(result->seconds),
+			 "reason", result->reason, "details", list_lines(result->details),
+			 "defects", list_lines(result->defects), "again", result->again, "files",
+			 result->files, "repeats", repeats, "change", change_name(result->change),
+			 "was", result->was, "since", result->since, "scene",
+			 result->scene ? describe_scene(result->scene) : NULL);
+}
+
+static json_t *describe_host(const struct host *host)
+{
+	if (!host->kernel)
+		return NULL;
+	return json_pack("{ss* ss ss* ss* si sb}", "name", host->name, "kernel", host->kernel,
+			 "arch", host->arch, "cpu", host->cpu, "cpus", host->cpus, "privileged",
+			 host->privileged);
+}
+
+static json_t *describe_shard(const struct shard *shard)
+{
+	if (!shard->count)
+		return NULL;
+	return json_pack("{si si ss}", "index", shard->index, "count", shard->count, "selection",
+			 shard->selection);
+}
+
+char *json_render(const struct results *results)
+{
+	json_t *cases = json_array(), *root;
+	g_autofree char *text = NULL;
 
 	ptr_array_for_each(const struct result, result, results->cases)
 		json_array_append_new(cases, describe_case(result));
-	root = json_pack("{si s{ss ss} ss* si sf ss* so}", "format", RESULTS_FORMAT, "perf", "path",
-			 results->perf_path, "version", results->perf_version, "note",
-			 results->note, "planned", results->planned, "seconds",
-			 to_milliseconds(results->seconds), "stopped", results->stopped, "cases",
-			 cases);
+	root = json_pack("{si ss* ss* ss* s{ss ss} so* so* ss* ss* si sf ss* so}", "format",
+			 RESULTS_FORMAT, "perfvet", results->perfvet_version, "label",
+			 results->label, "started", results->started, "perf", "path",
+			 results->perf_path, "version", results->perf_version, "machine",
+			 describe_host(&results->host), "shard", describe_shard(&results->shard),
+			 "baseline", results->baseline, "note", results->note, "planned",
+			 results->planned, "seconds", to_milliseconds(results->seconds), "stopped",
+			 results->stopped, "cases", cases);
 	text = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
-	line = g_strconcat(text, "\n", NULL);
-	return g_file_set_contents_full(path, line, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
-					error);
-}
-
-bool json_holds_results(const char *path)
-{
-	g_autoptr(json_t) root = json_load_file(path, 0, NULL);
-
-	return json_is_integer(json_object_get(root, "format")) &&
-	       json_is_object(json_object_get(root, "perf")) &&
-	       json_is_array(json_object_get(root, "cases"));
+	json_decref(root);
+	return g_strconcat(text, "\n", NULL);
 }

@@ -3,10 +3,15 @@
 
 #include "reports/results.h"
 
-/* results.json; docs/running.md describes it. */
+/* results.json; docs/results.schema.json describes it. */
 
-/* Replaces the file atomically. */
-bool json_write_results(const char *path, const struct results *results, GError **error);
+#define RESULTS_FILE "results.json"
+#define RESULTS_FORMAT 1
 
-/* Whether the file is one that json_write_results() made. */
+char *json_render(const struct results *results);
+
+/* Reads the file at @path, or the one in that folder. */
+struct results *json_read_results(const char *path, GError **error);
+
+/* Whether the file is perfvet's results, of whatever format. */
 bool json_holds_results(const char *path);

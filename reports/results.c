@@ -4,6 +4,9 @@
 #include "src/base/each.h"
 #include "src/base/text.h"
 
+const enum verdict verdict_columns[VERDICT_COUNT] = { VERDICT_PASS,  VERDICT_FAIL,  VERDICT_ERROR,
+						      VERDICT_XFAIL, VERDICT_XPASS, VERDICT_SKIP };
+
 const char *verdict_name(enum verdict verdict)
 {
 	static const char *const names[] = {
@@ -19,12 +22,29 @@ bool verdict_is_red(enum verdict verdict)
 	return verdict == VERDICT_FAIL || verdict == VERDICT_ERROR;
 }
 
+const char *change_name(enum change change)
+{
+	static const char *const names[] = {
+		[CHANGE_NONE] = "same", [CHANGE_BETTER] = "better", [CHANGE_WORSE] = "worse"
+	};
+
+	return names[change];
+}
+
+const char *source_caveat(const char *source)
+{
+	if (g_str_has_prefix(source, "sim-"))
+		return "simulated trace, no hardware";
+	return g_str_has_prefix(source, "vpmu-") ? "virtual PMU, no hardware" : NULL;
+}
+
 struct result *result_new(const char *name, const char *source)
 {
 	struct result *result = g_new0(struct result, 1);
 
 	result->name = g_strdup(name);
-	result->source = source;
+	result->source = g_intern_string(source);
+	result->defects = g_ptr_array_new();
 	result->details = g_ptr_array_new_with_free_func(g_free);
 	return result;
 }
@@ -36,6 +56,8 @@ void result_free(struct result *result)
 	g_ptr_array_unref(result->details);
 	g_free(result->again);
 	g_free(result->files);
+	g_ptr_array_unref(result->defects);
+	g_clear_pointer(&result->scene, scene_free);
 	g_free(result);
 }
 
@@ -65,6 +87,99 @@ void result_add_detail(struct result *result, const char *format, ...)
 	va_start(args, format);
 	g_ptr_array_add(result->details, printable_line(format, args));
 	va_end(args);
+}
+
+enum verdict result_outcome(const struct result *result)
+{
+	if (result->change == CHANGE_WORSE)
+		return result->verdict == VERDICT_ERROR ? VERDICT_ERROR : VERDICT_FAIL;
+	return result->change && verdict_is_red(result->verdict) ? VERDICT_XFAIL : result->verdict;
+}
+
+char *result_explain(const struct result *result)
+{
+	const char *reason = result->reason ?: "";
+
+	if (result->change == CHANGE_WORSE)
+		return g_strdup_printf("%s, and %s in the baseline: %s",
+				       verdict_name(result->verdict), result->was ?: "not", reason);
+	return result->since ? g_strdup_printf("red since %s: %s", result->since, reason) :
+			       g_strdup(reason);
+}
+
+const char *results_text(const char *text)
+{
+	g_autofree char *line = text ? text_printable(text) : NULL;
+
+	return g_intern_string(line);
+}
+
+struct results *results_new(void)
+{
+	struct results *results = g_new0(struct results, 1);
+
+	results->cases = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
+	return results;
+}
+
+void results_free(struct results *results)
+{
+	g_ptr_array_unref(results->cases);
+	g_free(results);
+}
+
+const char *results_describe(const struct results *results)
+{
+	g_autoptr(GString) text = g_string_new(results->label);
+
+	g_string_append_printf(text, "%sperf %s", text->len ? ": " : "", results->perf_version);
+	if (results->host.kernel)
+		g_string_append_printf(text, " on Linux %s", results->host.kernel);
+	if (results->started)
+		g_string_append_printf(text, ", %s", results->started);
+	return g_intern_string(text->str);
+}
+
+unsigned int results_count_outcome(const struct results *results, const char *source,
+				   enum verdict outcome)
+{
+	unsigned int count = 0;
+
+	ptr_array_for_each(const struct result, result, results->cases)
+		count += result_outcome(result) == outcome &&
+			 (!source || g_str_equal(result->source, source));
+	return count;
+}
+
+unsigned int results_count_change(const struct results *results, enum change change)
+{
+	unsigned int count = 0;
+
+	ptr_array_for_each(const struct result, result, results->cases)
+		count += result->change == change;
+	return count;
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return g_strcmp0(*(const char *const *)a, *(const char *const *)b);
+}
+
+void results_list_sources(const struct results *results, GPtrArray *sources)
+{
+	ptr_array_for_each(const struct result, result, results->cases)
+		if (!g_ptr_array_find(sources, result->source, NULL))
+			g_ptr_array_add(sources, (void *)result->source);
+	g_ptr_array_sort(sources, by_name);
+}
+
+GHashTable *results_index(const struct results *results)
+{
+	GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
+
+	ptr_array_for_each(struct result, result, results->cases)
+		g_hash_table_insert(index, result->name, result);
+	return index;
 }
 
 unsigned int results_count(const struct results *results, const char *source, enum verdict verdict)

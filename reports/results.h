@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "reports/scene.h"
 
 /* What a run found. All report formats are made from this. */
 
@@ -17,28 +16,72 @@ enum verdict {
 	VERDICT_COUNT
 };
 
+/* How a verdict compares with the baseline's. */
+enum change {
+	CHANGE_UNKNOWN, /* there is no baseline */
+	CHANGE_NONE,
+	CHANGE_BETTER,
+	CHANGE_WORSE,
+	CHANGE_COUNT
+};
+
 struct result {
 	char *name;
-	const char *source;
+	const char *source; /* interned */
 	enum verdict verdict;
 	double seconds;
-	char *reason;	    /* one line; NULL for a pass */
-	GPtrArray *details; /* more lines, such as the first difference */
-	char *again;	    /* the command that repeats a failure */
-	char *files;	    /* the folder that keeps its evidence */
+	char *reason;	     /* one line; NULL for a pass */
+	GPtrArray *details;  /* more lines, such as the first difference */
+	char *again;	     /* the command that repeats a failure */
+	char *files;	     /* the folder that keeps its evidence */
+	GPtrArray *defects;  /* the names of those behind an xfail, interned */
+	struct scene *scene; /* of a failure; may be NULL */
+
+	unsigned int runs, red_runs; /* 0 unless it was repeated */
+	enum change change;
+	const char *was;   /* the baseline's verdict; NULL if it lacks the case */
+	const char *since; /* the earliest run that is known to have been red too; interned */
+};
+
+/* All text in these is interned, and NULL where it is not known. */
+struct host {
+	const char *name, *kernel, *arch, *cpu;
+	int cpus;
+	gboolean privileged;
+};
+
+/* Where a format cannot say that a run stopped early, a case of this name fails. */
+#define RUN_COMPLETE_CASE "perfvet.run.complete"
+
+#define MAX_SHARDS 1000
+
+struct shard {
+	int index, count;      /* from 1; 0 for a whole run */
+	const char *selection; /* a digest of the cases of all shards */
 };
 
 struct results {
+	const char *label, *perfvet_version, *started;
 	const char *perf_path, *perf_version;
-	const char *note; /* what a reader must know of the whole run; may be NULL */
+	struct host host;
+	struct shard shard;
+	const char *baseline; /* the run that this one was compared with */
+	const char *note;     /* what a reader must know of the whole run */
 	unsigned int planned;
 	GPtrArray *cases;
 	double seconds;
-	const char *stopped; /* why not all planned cases ran; NULL if they did */
+	const char *stopped; /* why not all planned cases ran */
 };
+
+/* The verdicts in the order in which reports list them. */
+extern const enum verdict verdict_columns[VERDICT_COUNT];
 
 const char *verdict_name(enum verdict verdict);
 bool verdict_is_red(enum verdict verdict);
+const char *change_name(enum change change);
+
+/* What to say of a source that is no hardware; NULL for the others. */
+const char *source_caveat(const char *source);
 
 struct result *result_new(const char *name, const char *source);
 void result_free(struct result *result);
@@ -48,8 +91,38 @@ void result_set(struct result *result, enum verdict verdict, const char *format,
 	G_GNUC_PRINTF(3, 4);
 void result_add_detail(struct result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/*
+ * The verdict as a CI system is to take it. Against a baseline, what got worse is red, and what was
+ * red there too is an expected failure.
+ */
+enum verdict result_outcome(const struct result *result);
+
+/* The reason, with what the baseline adds to it; empty for a plain pass. */
+char *result_explain(const struct result *result);
+
+/* Text from perf or from users, printable and interned. NULL stays NULL. */
+const char *results_text(const char *text);
+
+struct results *results_new(void);
+void results_free(struct results *results);
+
+/* Such as "board-3: perf 6.12.1 on Linux 6.1.0, 2026-01-31T12:00:00Z". Interned. */
+const char *results_describe(const struct results *results);
+
 /* How many cases have @verdict, among those of @source or, if that is NULL, among all. */
 unsigned int results_count(const struct results *results, const char *source, enum verdict verdict);
+unsigned int results_count_outcome(const struct results *results, const char *source,
+				   enum verdict outcome);
+unsigned int results_count_change(const struct results *results, enum change change);
+
+/* Adds each source that @sources lacks, and sorts them by name. */
+void results_list_sources(const struct results *results, GPtrArray *sources);
+
+/* Each result by its name. */
+GHashTable *results_index(const struct results *results);
+
+typedef struct results Results;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 
 typedef struct result Result;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)

@@ -8,18 +8,20 @@ static void begin(FILE *out, const struct results *results)
 		results->perf_version, results->perf_path);
 }
 
-static void add(FILE *out, const struct results *results, const struct result *result)
+static void add(FILE *out, unsigned int number, const struct result *result)
 {
-	fprintf(out, "%sok %u %s", verdict_is_red(result->verdict) ? "not " : "",
-		results->cases->len, result->name);
-	if (result->verdict == VERDICT_SKIP)
-		fprintf(out, " # SKIP %s", result->reason);
-	else if (result->verdict == VERDICT_XFAIL)
-		fprintf(out, " # XFAIL %s", result->reason);
-	else if (result->reason)
-		fprintf(out, "\n# %s: %s", verdict_name(result->verdict), result->reason);
+	enum verdict outcome = result_outcome(result);
+	g_autofree char *reason = result_explain(result);
+
+	fprintf(out, "%sok %u %s", verdict_is_red(outcome) ? "not " : "", number, result->name);
+	if (outcome == VERDICT_SKIP)
+		fprintf(out, " # SKIP %s", reason);
+	else if (outcome == VERDICT_XFAIL)
+		fprintf(out, " # XFAIL %s", reason);
+	else if (*reason)
+		fprintf(out, "\n# %s: %s", verdict_name(outcome), reason);
 	fputc('\n', out);
-	if (verdict_is_red(result->verdict))
+	if (verdict_is_red(outcome))
 		format_details(out, "#   ", result);
 }
 

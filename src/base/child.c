@@ -177,6 +177,8 @@ char *child_describe_end(const struct child *child)
 		return g_strdup("time limit");
 	case CHILD_FLOODED:
 		return g_strdup("output limit");
+	case CHILD_FLAGGED:
+		return g_strdup("a checker's finding");
 	default:
 		return g_strdup("interrupted");
 	}

@@ -22,11 +22,12 @@ enum child_end {
 	CHILD_TIMED_OUT,
 	CHILD_FLOODED,
 	CHILD_CANCELLED,
+	CHILD_FLAGGED, /* the caller has found a checker's complaint in @err */
 };
 
 struct child {
 	enum child_end end;
-	int status; /* the exit status or the signal */
+	int status; /* the exit status, the signal, or where that complaint starts */
 	GString *out, *err;
 };
 

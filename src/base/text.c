@@ -9,7 +9,7 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static char *read_text(const char *path, GError **error)
+char *text_read(const char *path, int max_bytes, GError **error)
 {
 	g_autofree char *text = NULL;
 	unsigned int line = 1;
@@ -21,15 +21,16 @@ static char *read_text(const char *path, GError **error)
 		set_errno_error(error, path);
 		return NULL;
 	}
-	if (status.st_size > TEXT_MAX_BYTES ||
-	    !(S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode))) {
-		set_error(error, "%s: not a text file of at most %d bytes", path, TEXT_MAX_BYTES);
+	if (status.st_size > max_bytes || !(S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode))) {
+		set_error(error, "%s: not a text file of at most %d bytes", path, max_bytes);
 		return NULL;
 	}
 	if (!g_file_get_contents(path, &text, &size, error))
 		return NULL;
 	if (g_utf8_validate_len(text, size, &bad))
-		return g_steal_pointer(&text);
+		return g_strdup(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ?
+						strlen(BYTE_ORDER_MARK) :
+						0));
 	for (const char *at = text; at < bad; at++)
 		line += *at == '\n';
 	set_error(error, "%s:%u: not UTF-8 text; save the file as UTF-8", path, line);
@@ -38,15 +39,12 @@ static char *read_text(const char *path, GError **error)
 
 GStrv text_read_lines(const char *path, GError **error)
 {
-	g_autofree char *text = read_text(path, error);
+	g_autofree char *text = text_read(path, TEXT_MAX_BYTES, error);
 	GStrv lines;
 
 	if (!text)
 		return NULL;
-	lines = g_regex_split_simple(
-		"\r\n|\r|\n",
-		text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0),
-		G_REGEX_RAW, 0);
+	lines = g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
 	list_for_each(line, lines)
 		g_strchomp(*line);
 	return lines;
@@ -66,7 +64,8 @@ char *text_printable(const char *text)
 	for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
 		gunichar c = g_utf8_get_char(at);
 
-		if (g_unichar_iscntrl(c))
+		/* XML has no way to write the last two. */
+		if (g_unichar_iscntrl(c) || c == 0xfffe || c == 0xffff)
 			g_string_append_printf(line, "\\x%02x", c);
 		else
 			g_string_append_unichar(line, c);

@@ -3,13 +3,14 @@
 
 #include <glib.h>
 
-/* The largest text file that perfvet reads. */
+/* A UTF-8 file without its byte-order mark. NULL if it cannot be read, is too large or is not text.
+ */
+char *text_read(const char *path, int max_bytes, GError **error);
+
+/* The largest file that is read by lines. */
 #define TEXT_MAX_BYTES (1 << 20)
 
-/*
- * The lines of a UTF-8 text file, without a byte-order mark, line ends and trailing blanks.
- * NULL if the file cannot be read, is too large or is not text.
- */
+/* The same as lines, without line ends and trailing blanks. */
 GStrv text_read_lines(const char *path, GError **error);
 
 /* Whether a line holds nothing but blanks or a '#' comment. */

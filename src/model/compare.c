@@ -44,30 +44,42 @@ static void add_line(GStrvBuilder *lines, const char *sign, const struct event *
 	g_strv_builder_add(lines, line);
 }
 
+/* A place that nothing demands is no difference. */
+static struct event as_demanded(const struct event *wanted, const struct event *found)
+{
+	struct event event = *found;
+
+	if (wanted && wanted->kind == found->kind && !(wanted->known & (FIELD_IP | FIELD_SYMBOL)))
+		event.known &= ~(uint32_t)(FIELD_IP | FIELD_SYMBOL);
+	return event;
+}
+
+/* Where two lines differ anyway, more fields would be noise, but for a call trace's. */
+uint32_t streams_telling_fields(const GArray *want, const GArray *got)
+{
+	guint index = streams_first_difference(want, got);
+	const struct event *wanted = event_at(want, index), *found = event_at(got, index);
+	g_autofree char *a = NULL, *b = NULL;
+	struct event shown;
+
+	if (!wanted || !found || wanted->kind != found->kind)
+		return 0;
+	shown = as_demanded(wanted, found);
+	a = event_describe(wanted, 0);
+	b = event_describe(&shown, 0);
+	return event_wrong_fields(wanted, &shown) &
+	       (strcmp(a, b) ? FIELD_DEPTH | FIELD_LABEL : FIELDS_ALL);
+}
+
 GStrv streams_explain(const GArray *want, const GArray *got)
 {
 	g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
 	guint index = streams_first_difference(want, got);
 	const struct event *wanted = event_at(want, index), *found = event_at(got, index);
+	struct event shown = found ? as_demanded(wanted, found) : (struct event){ 0 };
 	g_autoptr(GString) heading = g_string_new(NULL);
-	uint32_t fields = 0;
-	struct event unplaced;
+	uint32_t fields = streams_telling_fields(want, got);
 
-	/* A place that nothing demands is no difference. */
-	if (wanted && found && wanted->kind == found->kind &&
-	    !(wanted->known & (FIELD_IP | FIELD_SYMBOL))) {
-		unplaced = *found;
-		unplaced.known &= ~(uint32_t)(FIELD_IP | FIELD_SYMBOL);
-		found = &unplaced;
-	}
-
-	/* Where two lines differ anyway, more fields would be noise, but for a call trace's. */
-	if (wanted && found && wanted->kind == found->kind) {
-		g_autofree char *a = event_describe(wanted, 0), *b = event_describe(found, 0);
-
-		fields = event_wrong_fields(wanted, found) &
-			 (strcmp(a, b) ? FIELD_DEPTH | FIELD_LABEL : FIELDS_ALL);
-	}
 	g_string_printf(heading, "event %u of %u", index + 1, want->len);
 	if (got->len != want->len)
 		g_string_append_printf(heading, " (got %u)", got->len);
@@ -76,7 +88,7 @@ GStrv streams_explain(const GArray *want, const GArray *got)
 	for (guint i = index - MIN(index, CONTEXT_EVENTS); i < index; i++)
 		add_line(lines, " ", event_at(want, i), fields);
 	add_line(lines, "-", wanted, fields);
-	add_line(lines, "+", found, fields);
+	add_line(lines, "+", found ? &shown : NULL, fields);
 	if (events_agree(event_at(want, index + 1), event_at(got, index + 1)))
 		add_line(lines, " ", event_at(want, index + 1), fields);
 	return g_strv_builder_end(lines);

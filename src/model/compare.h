@@ -18,3 +18,6 @@ GStrv streams_explain(const GArray *want, const GArray *got);
 
 /* Every event with all its fields, one a line. */
 char *stream_dump(const GArray *events);
+
+/* The fields that must be shown for the first difference to be seen. */
+uint32_t streams_telling_fields(const GArray *want, const GArray *got);

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include "harness/source.h"
+#include "reports/results.h"
+
+/* Results with no cases yet, that say when, where and on which perf they are being made. */
+struct results *provenance_results(const struct bench *bench);

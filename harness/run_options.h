@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include "harness/command.h"
+#include "reports/results.h"
+
+/* The command line of `perfvet run`. */
+struct run_options {
+	GStrv patterns, folders, required;
+	char *perf, *perf_version, *out, *format, *known, *from, *baseline, *label, *wrap;
+	struct shard shard;
+	int jobs, repeat;
+	double seconds;
+	gboolean full, fail_fast, update, bisect;
+};
+
+/* @options must be zeroed, and cleared afterwards either way. */
+bool run_options_parse(const struct command *command, char **argv, struct run_options *options,
+		       GError **error);
+void run_options_clear(struct run_options *options);
+
+/* The command that runs just the case @name in the same way. */
+char *run_options_repeat(const struct run_options *options, const char *name);
+
+typedef struct run_options RunOptions;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include "reports/results.h"
+
+/* The reports that are XML or HTML. Each starts with MARKUP_STAMP, within its first two lines. */
+
+#define MARKUP_STAMP "<!-- Written by perfvet. -->"
+
+/* As g_string_append_printf(), with each argument escaped. */
+void markup_add(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+char *junit_render(const struct results *results);
+
+/* One page, with a column for each of @runs. */
+char *html_render(const GPtrArray *runs);
+
+/* Its parts: the section of one red case, and the plot in that. */
+void html_add_failure(GString *page, const struct result *result);
+void html_add_plot(GString *page, const GArray *moments);

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "reports/merge.h"
+
+#include "reports/json.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+
+struct joint {
+	struct results *whole;
+	const char **paths; /* by shard, from 1 */
+};
+
+static void joint_clear(void *joint)
+{
+	g_free(((struct joint *)joint)->paths);
+}
+
+static bool belongs(const struct results *part, const struct results *whole)
+{
+	return part->label == whole->label && part->perf_version == whole->perf_version &&
+	       part->shard.count == whole->shard.count &&
+	       part->shard.selection == whole->shard.selection;
+}
+
+/* Shards run side by side, so the whole takes as long as the slowest. */
+static void absorb(struct results *whole, struct results *part)
+{
+	g_ptr_array_extend_and_steal(whole->cases, part->cases);
+	part->cases = g_ptr_array_new();
+	whole->planned += part->planned;
+	whole->seconds = MAX(whole->seconds, part->seconds);
+	whole->stopped = whole->stopped ?: part->stopped;
+	whole->note = whole->note ?: part->note;
+	if (g_strcmp0(part->started, whole->started) < 0)
+		whole->started = part->started;
+	if (part->host.name != whole->host.name)
+		whole->host.name = g_intern_string("several");
+	if (part->host.kernel != whole->host.kernel)
+		whole->host.kernel = g_intern_string("several");
+}
+
+static bool take(GPtrArray *runs, GArray *joints, const char *path, GError **error)
+{
+	g_autoptr(Results) part = json_read_results(path, error);
+	struct joint *joint = NULL;
+	int index;
+
+	if (!part)
+		return false;
+	index = part->shard.index;
+	array_for_each(struct joint, other, joints)
+		joint = belongs(part, other->whole) ? other : joint;
+	if (joint && joint->paths[index])
+		return set_error(
+			error,
+			"%s: shard %d/%d is doubled: it is also in %s. If these are two runs, give each its own --label",
+			path, index, part->shard.count, joint->paths[index]);
+	if (joint) {
+		absorb(joint->whole, part);
+		joint->paths[index] = path;
+		return true;
+	}
+	if (index) {
+		struct joint fresh = { part, g_new0(const char *, (gsize)part->shard.count + 1) };
+
+		fresh.paths[index] = path;
+		g_array_append_val(joints, fresh);
+	}
+	g_ptr_array_add(runs, g_steal_pointer(&part));
+	return true;
+}
+
+static int by_name(const void *left, const void *right)
+{
+	return g_strcmp0((*(const struct result *const *)left)->name,
+			 (*(const struct result *const *)right)->name);
+}
+
+static void complete(const struct joint *joint)
+{
+	struct results *whole = joint->whole;
+	g_autoptr(GString) missing = g_string_new(NULL);
+
+	for (int index = 1; index <= whole->shard.count; index++)
+		if (!joint->paths[index])
+			g_string_append_printf(missing, "%s %d/%d",
+					       missing->len ? "," : "missing shards:", index,
+					       whole->shard.count);
+	if (missing->len)
+		whole->stopped = g_intern_string(missing->str);
+	whole->shard = (struct shard){ 0 };
+	g_ptr_array_sort(whole->cases, by_name);
+}
+
+GPtrArray *merge_runs(char *const *paths, GError **error)
+{
+	g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)results_free);
+	g_autoptr(GArray) joints = g_array_new(FALSE, FALSE, sizeof(struct joint));
+
+	g_array_set_clear_func(joints, joint_clear);
+	list_for_each(path, paths)
+		if (!take(runs, joints, *path, error))
+			return NULL;
+	array_for_each(const struct joint, joint, joints)
+		complete(joint);
+	return g_steal_pointer(&runs);
+}
