@@ -80,7 +80,9 @@ static bool expect(const struct trial *trial, struct quirks *quirks, GArray *eve
 	g_autoptr(GString) filter = g_string_new(case_text(c, "filter"));
 	g_autofree char *size = g_strdup_printf("%#zx", tape->program_size),
 			*misread = misread_comma(case_text(c, "record"), quirks);
-	bool overwrites = *case_text(c, "sample-bytes") || strstr(case_text(c, "record"), " -S");
+	bool overwrites = *case_text(c, "sample-bytes") ||
+			  g_regex_match_simple("(^| )(-S|--snapshot)", case_text(c, "record"),
+					       G_REGEX_RAW, 0);
 	struct outcome outcome = {
 		.warned = *case_text(c, "warns"),
 		.event_trace = case_is(c, "cpu-model", "odd"),

@@ -40,11 +40,18 @@ static bool validate_pt(const struct test_case *c, const struct itrace *itrace, 
 	bool whole_cpus = case_is(c, "kernel", "yes") && case_is(c, "switches", "cpu-wide");
 	bool sampled = case_is(c, "sampled", "yes"), piped = case_is(c, "file", "pipe");
 	const struct objection objections[] = {
-
 		{ case_is(c, "via", "text") && case_is(c, "sleeps", "yes"),
 		  "sleeps are not read from text" },
 		{ case_is(c, "via", "inject") && (sampled || whole_cpus || piped),
 		  "perf inject is checked without other samples, whole CPUs and pipes" },
+		{ case_is(c, "via", "inject") && itrace->timeless && *case_text(c, "exec"),
+		  "a second read cannot tell whether a sample with no time comes before an exec" },
+		{ case_is(c, "via", "text") && piped && itrace_has_any(itrace, "p"),
+		  "a pipe does not say in time that power events have no address to print" },
+		{ case_is(c, "via", "inject") && itrace->timeless && *case_text(c, "exec"),
+		  "a second read cannot tell whether a sample with no time comes before an exec" },
+		{ case_is(c, "via", "text") && piped && itrace_has_any(itrace, "p"),
+		  "a pipe does not say in time that power events have no address to print" },
 		{ itrace->timeless && (case_is(c, "buffers", "cpu") || sampled),
 		  "without times, nothing tells the threads on a CPU apart, or places other samples" },
 		{ *time && (whole_cpus || sampled || case_number(c, "window") || piped),
@@ -221,6 +228,10 @@ static bool expect(const struct trial *trial, struct quirks *quirks, GArray *eve
 			event->known &=
 				~(uint32_t)(FIELD_ADDR | FIELD_TARGET | FIELD_TARGET_OFFSET);
 	arrange(trial, &query, 0, events);
+	if (!events->len && quirks->on && case_is(trial->c, "via", "text"))
+		events_add_text(events, EVENT_ERROR, TRIAL_SILENCE);
+	if (!events->len && quirks->on && case_is(trial->c, "via", "text"))
+		events_add_text(events, EVENT_ERROR, TRIAL_SILENCE);
 	return true;
 }
 

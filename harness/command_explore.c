@@ -17,6 +17,9 @@
 #define PERF_SECONDS 10
 #define SHRINK_SECONDS 120
 
+/* A finding that is kept must not take the name of a fixed seed. */
+#define FINDING "found"
+
 struct explorer {
 	struct judge judge;
 	struct bench bench;
@@ -45,7 +48,8 @@ static void keep(const struct explorer *explorer, const struct recipe *recipe,
 	g_autoptr(GError) error = NULL;
 
 	g_array_append_vals(ruling->exhibits,
-			    &(struct exhibit){ RECIPE_TOPIC ".yaml", recipe_text(recipe) }, 1);
+			    &(struct exhibit){ RECIPE_TOPIC ".yaml", recipe_text(recipe, FINDING) },
+			    1);
 	evidence_discard(explorer->out, ruling->result->name);
 	if (!evidence_keep(explorer->out, ruling, &error))
 		result_add_detail(ruling->result, "its files could not be kept: %s",
@@ -97,7 +101,7 @@ static void report_finding(struct explorer *explorer, struct recipe *recipe,
 	allow_seconds(explorer, SHRINK_SECONDS);
 	recipe_shrink(recipe, still_shows, explorer);
 	last = try_recipe(explorer, recipe, true);
-	text = recipe_text(recipe);
+	text = recipe_text(recipe, FINDING);
 	progress_clear();
 	console_format.add(stdout, 1, verdict_is_red(last->verdict) ? last : first);
 	printf("\nThe smallest case found, for a file in a cases folder:\n\n%s", text);

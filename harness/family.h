@@ -40,8 +40,8 @@ struct family *family_parse(const struct document *document, const yaml_node_t *
 			    GError **error);
 void family_free(struct family *family);
 
-/* Appends its cases. Their golden files lie in @golden_folder. */
-bool family_expand(const struct family *family, const char *topic, const char *golden_folder,
+/* Appends its cases. Their golden files and their own workloads lie below @folder. */
+bool family_expand(const struct family *family, const char *topic, const char *folder,
 		   GPtrArray *cases, GError **error);
 
 /* Whether @text may be a part of a case's name. */

@@ -4,6 +4,7 @@
 #include "harness/check.h"
 #include "harness/family.h"
 #include "harness/need.h"
+#include "harness/workload.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 
@@ -135,13 +136,13 @@ static bool name_golden(const struct point *point, const char *pattern, const ch
 			"'%s' should be a golden file and its section, as in 'calltree.calls:{itrace}', where only axes stand in braces",
 			text->str);
 	parts = g_strsplit(text->str, ":", 2);
-	expectation->golden_path = g_build_filename(folder, parts[0], NULL);
+	expectation->golden_path = g_build_filename(folder, "expected", parts[0], NULL);
 	expectation->golden_section = g_strdup(parts[1]);
 	return true;
 }
 
 static bool add_expectation(const struct point *point, const yaml_node_pair_t *pair,
-			    const char *golden_folder, GError **error)
+			    const char *folder, GError **error)
 {
 	const struct document *document = point->family->document;
 	const yaml_node_t *key = document_node(document, pair->key),
@@ -153,8 +154,7 @@ static bool add_expectation(const struct point *point, const yaml_node_pair_t *p
 		return document_place_error(document, key, error);
 	if (!document_expect(document, value, YAML_SCALAR_NODE, "a check's golden file", error))
 		return false;
-	if (*node_text(value) &&
-	    !name_golden(point, node_text(value), golden_folder, &expectation, error))
+	if (*node_text(value) && !name_golden(point, node_text(value), folder, &expectation, error))
 		return document_place_error(document, value, error);
 	g_array_append_val(point->c->expectations, expectation);
 	return true;
@@ -171,6 +171,22 @@ static char *case_name(const struct point *point, const char *topic)
 	return g_string_free(name, FALSE);
 }
 
+/* A workload in the case's own folder goes before a built-in one of that name. */
+static void find_own_workloads(struct test_case *c, const char *folder)
+{
+	static const char *const keys[] = { "workload", "exec" };
+
+	table_for_each(key, keys) {
+		const char *name = g_hash_table_lookup(c->settings, *key);
+		char *path = name && folder && c->source->workloads ?
+				     workload_find_own(folder, c->source->workloads, name) :
+				     NULL;
+
+		if (path)
+			g_hash_table_insert(c->settings, (void *)*key, path);
+	}
+}
+
 /* What no single setting shows: whether they make sense together. */
 static bool validate(const struct test_case *c, GError **error)
 {
@@ -184,7 +200,7 @@ static bool validate(const struct test_case *c, GError **error)
 	return valid;
 }
 
-static bool fill_case(const struct point *point, const char *topic, const char *golden_folder,
+static bool fill_case(const struct point *point, const char *topic, const char *folder,
 		      GError **error)
 {
 	const struct family *family = point->family;
@@ -196,12 +212,15 @@ static bool fill_case(const struct point *point, const char *topic, const char *
 				   family->node->start_mark.line + 1);
 	c->pinned = family->pinned;
 	yaml_for_each_pair(pair, family->expect)
-		if (!add_expectation(point, pair, golden_folder, error))
+		if (!add_expectation(point, pair, folder, error))
 			return false;
-	return settle_settings(point, error) && validate(c, error);
+	if (!settle_settings(point, error))
+		return false;
+	find_own_workloads(c, folder);
+	return validate(c, error);
 }
 
-bool family_expand(const struct family *family, const char *topic, const char *golden_folder,
+bool family_expand(const struct family *family, const char *topic, const char *folder,
 		   GPtrArray *cases, GError **error)
 {
 	g_autofree bool *chosen = matrix_pairwise(&family->matrix);
@@ -213,7 +232,7 @@ bool family_expand(const struct family *family, const char *topic, const char *g
 			g_ptr_array_add(cases, point.c);
 			point.c->source = source;
 			point.c->by_default = chosen[number] && !family->full && !source->slow;
-			if (!fill_case(&point, topic, golden_folder, error))
+			if (!fill_case(&point, topic, folder, error))
 				return false;
 		}
 	}

@@ -139,7 +139,6 @@ static void rule_on_difference(struct hearing *hearing)
 			   witness);
 	else if (bad_end)
 		result_set(result, VERDICT_FAIL, "perf did not finish (%s)", bad_end->text);
-
 	else if (witness)
 		result_set(result, VERDICT_FAIL, "perf decodes wrongly (truth and %s agree)",
 			   witness);

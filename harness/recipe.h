@@ -20,8 +20,8 @@ struct recipe {
 struct recipe *recipe_draw(unsigned int seed);
 void recipe_free(struct recipe *recipe);
 
-/* Its entry, ready for a case file. */
-char *recipe_text(const struct recipe *recipe);
+/* Its entry, ready for a case file, where it is called NAME-SEED. */
+char *recipe_text(const struct recipe *recipe, const char *name);
 
 /* Its case, which is named explore.SOURCE.seed-N; NULL unless that is valid and fair. */
 struct test_case *recipe_case(const struct recipe *recipe);

@@ -219,15 +219,6 @@ static void draw_check(struct recipe *recipe, GRand *random)
 	draw_from(recipe, dice < G_N_ELEMENTS(others) ? others[dice].pool : queries, random);
 }
 
-/* What the drawn settings need of perf, as the author of a case would have noted. */
-static void note_needs(struct recipe *recipe)
-{
-	if (strchr(g_tree_lookup(recipe->settings, "itrace") ?: "", 'y'))
-		g_tree_insert(recipe->settings, (void *)"needs", g_strdup("cycle-samples"));
-	if (!g_strcmp0(g_tree_lookup(recipe->settings, "header"), "2"))
-		g_tree_insert(recipe->settings, (void *)"needs", g_strdup("dynamic-trace-ids"));
-}
-
 struct recipe *recipe_draw(unsigned int seed)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(seed);
@@ -245,7 +236,7 @@ struct recipe *recipe_draw(unsigned int seed)
 		draw_from(recipe, machines, random);
 		draw_from(recipe, etm ? etm_encodings : pt_encodings, random);
 		draw_check(recipe, random);
-		note_needs(recipe);
+
 		valid = recipe_case(recipe);
 	}
 	return recipe;

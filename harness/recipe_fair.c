@@ -45,10 +45,22 @@ static bool is_fair_to_pt(const struct test_case *c)
 	return withstands(objections, NULL);
 }
 
+static bool is_fair_to_etm(const struct test_case *c)
+{
+	bool stacks = has(c, "itrace", "g") || g_hash_table_contains(c->settings, "style");
+	const struct objection objections[] = {
+		{ is(c, "ending", "abrupt") && is(c, "timed", "yes"),
+		  "how much of the tail perf loses rests on OpenCSD's buffering" },
+		{ stacks && is(c, "sink", "shared") && case_number(c, "cpus") > 1 &&
+			  case_number(c, "slice"),
+		  "a stack that moves between CPUs rests on how the sink has mixed them" },
+		{ 0 },
+	};
+
+	return withstands(objections, NULL);
+}
+
 bool recipe_is_fair(const struct test_case *c)
 {
-	/* Just how much of such a trace's tail perf loses rests on OpenCSD's buffering. */
-	if (c->source == &sim_etm_source)
-		return !(is(c, "ending", "abrupt") && is(c, "timed", "yes"));
-	return is_fair_to_pt(c);
+	return c->source == &sim_etm_source ? is_fair_to_etm(c) : is_fair_to_pt(c);
 }

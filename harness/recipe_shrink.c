@@ -91,9 +91,7 @@ static bool lower_number(const struct shrinker *shrinker)
 
 static gboolean add_key(void *key, void *value, void *keys)
 {
-	/* What it needs stays, or another perf would fail where it should skip. */
-	if (!g_str_equal(key, "needs"))
-		g_ptr_array_add(keys, key);
+	g_ptr_array_add(keys, key);
 	return FALSE;
 }
 

@@ -180,8 +180,22 @@ GPtrArray *simulation_load(const struct test_case *c, enum arch arch, struct rec
 
 static bool keep_step(const struct step *step, void *steps, GError **error)
 {
-	return g_array_append_vals(steps, step, 1)->len <= MAX_STEPS ||
-	       set_error(error, "it takes more than %d steps", MAX_STEPS);
+	return g_array_append_vals(steps, step, 1);
+}
+
+/* Steps count before the gate, since a program may also go on for ever outside a filter. */
+struct turnstile {
+	struct gate gate;
+	unsigned int steps;
+};
+
+static bool count_step(const struct step *step, void *data, GError **error)
+{
+	struct turnstile *turnstile = data;
+
+	if (++turnstile->steps > MAX_STEPS)
+		return set_error(error, "it takes more than %d steps", MAX_STEPS);
+	return gate_step(step, &turnstile->gate, error);
 }
 
 bool simulation_run(const struct test_case *c, const struct machine_options *machine,
@@ -192,8 +206,8 @@ bool simulation_run(const struct test_case *c, const struct machine_options *mac
 
 	gate.overflow_every = case_number(c, "overflow-every");
 	recording->run = (struct run){ machine->layout, recording->space, steps };
-	if (machine_run(machine, recording->space, (struct tracee **)tracees->pdata, gate_step,
-			&(struct gate){ gate, keep_step, steps }, error))
+	if (machine_run(machine, recording->space, (struct tracee **)tracees->pdata, count_step,
+			&(struct turnstile){ { gate, keep_step, steps } }, error))
 		return true;
 	g_prefix_error(error, "%s: ", space_program(recording->space)->path);
 	return false;

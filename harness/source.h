@@ -29,6 +29,7 @@ struct source {
 	bool simulated; /* perfvet writes the file itself, so a wrong one is its own fault */
 	bool slow;	/* its cases run only under --full */
 	const char *needs;
+	const char *workloads; /* the kind that a team may add for it; or NULL */
 	const struct setting *const
 		*settings; /* tables of all that shapes a recording; ends in NULL */
 

@@ -127,6 +127,9 @@ static bool record(const struct test_case *c, const struct bench *bench,
 	if (!program)
 		return false;
 	space_load(recording->space, program, 0);
+	if (!image_symbol_named(program, "called") || !image_symbol_named(program, "stored"))
+		return set_error(error, "%s: a live workload must be linked with account.c",
+				 program->path);
 	args = record_arguments(flags, recording->options, program);
 	child = run_perf(bench->perf, args, recording, error);
 	recording->piped = record_to_pipe(recording->options);
@@ -148,6 +151,7 @@ const struct source live_source = {
 	.name = "live",
 	.truth = TRUTH_ACCOUNT,
 	.needs = "perf-events breakpoints symbols",
+	.workloads = "live",
 	.settings = (const struct setting *const[]){ settings, NULL },
 	.validate = validate,
 	.record = record,

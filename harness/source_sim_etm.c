@@ -107,6 +107,7 @@ const struct source sim_etm_source = {
 	.truth = TRUTH_RUN,
 	.simulated = true,
 	.needs = "opencsd symbols",
+	.workloads = "arm64",
 	.settings = (const struct setting *const[]){ simulation_settings, settings, NULL },
 	.validate = validate,
 	.lack = lack,

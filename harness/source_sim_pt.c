@@ -9,8 +9,18 @@
 
 #define MAX_WINDOW 60000
 
+/* The workload "ptwrite" is shorter than this. */
+#define QUIET_STEPS 1000
+
 /* Two PSB+ that are closer than this could have one TSC, and then be taken for each other. */
 #define LEAST_SYNC_IN_WINDOWS 8
+
+static bool check_filter(const char *text, GError **error)
+{
+	return g_regex_match_simple("^(\\S+( \\S+){0,3})?$", text, G_REGEX_RAW, 0) ||
+	       set_error(error, "should be up to %d functions, with one blank between them",
+			 GATE_MAX_RANGES);
+}
 
 /* Choices stand in the order of their enums. */
 static const struct setting settings[] = {
@@ -28,7 +38,7 @@ static const struct setting settings[] = {
 	{ "events", "no", .choices = YES_OR_NO },
 	{ "ptwrite", "with-ip", .choices = "with-ip|alone|off" },
 	{ "kernel", "no", .choices = YES_OR_NO },
-	{ "filter", "" },
+	{ "filter", "", .check = check_filter },
 	{ "filter-action", "filter", .choices = "filter|stop" },
 	{ "unmapped", "" },
 	{ "sampled", "no", .choices = YES_OR_NO },
@@ -76,6 +86,13 @@ static struct pt_options options_of(const struct test_case *c)
 	};
 }
 
+static bool is_disturbed(const struct test_case *c)
+{
+	return case_number(c, "interrupt-every") || case_number(c, "slice") ||
+	       case_number(c, "overflow-every") || case_number(c, "sync-every") < QUIET_STEPS ||
+	       case_number(c, "rounds") > 1;
+}
+
 /* Recordings that neither perf nor the hardware would make, or that are not simulated. */
 static bool validate(const struct test_case *c, GError **error)
 {
@@ -91,6 +108,11 @@ static bool validate(const struct test_case *c, GError **error)
 		{ options.defer_tips && options.cyc, "a CPU that counts cycles defers no TIP" },
 		{ filter && (layout.kernel || layout.sampled || *case_text(c, "exec")),
 		  "a filter is not simulated with the kernel, samples or an exec" },
+		{ (filter || unmapped) &&
+			  workload_is_captured(ARCH_X86_64, case_text(c, "workload")),
+		  "a captured run can have no filter and no unmapped code" },
+		{ case_is(c, "workload", "ptwrite") && is_disturbed(c),
+		  "an emulated PTWRITE has no rule with an interrupt, a switch, a PSB or an overflow in it" },
 		{ options.events && (overflows || !all),
 		  "Event Trace is not simulated with overflows or fewer branch packets" },
 		{ overflows && options.branches == PT_BRANCHES_NONE,
@@ -227,6 +249,7 @@ const struct source sim_pt_source = {
 	.truth = TRUTH_RUN,
 	.simulated = true,
 	.needs = "symbols",
+	.workloads = "x86_64",
 	.settings = (const struct setting *const[]){ simulation_settings, settings, NULL },
 	.validate = validate,
 	.lack = lack,

@@ -14,8 +14,8 @@
 
 #define MAX_CASES 100000
 
-static bool load_file(struct suite *suite, const char *path, const char *topic,
-		      const char *golden_folder, GError **error)
+static bool load_file(struct suite *suite, const char *path, const char *topic, const char *folder,
+		      GError **error)
 {
 	g_autoptr(Document) document = document_load(path, error);
 
@@ -32,7 +32,7 @@ static bool load_file(struct suite *suite, const char *path, const char *topic,
 		g_autoptr(Family) family =
 			family_parse(document, document_node(document, *item), error);
 
-		if (!family || !family_expand(family, topic, golden_folder, suite->cases, error))
+		if (!family || !family_expand(family, topic, folder, suite->cases, error))
 			return false;
 		if (suite->cases->len > MAX_CASES)
 			return document_error(document, family->node, error,
@@ -43,8 +43,7 @@ static bool load_file(struct suite *suite, const char *path, const char *topic,
 
 static bool load_folder(struct suite *suite, const char *folder, GError **error)
 {
-	g_autofree char *case_folder = g_build_filename(folder, "cases", NULL),
-			*golden_folder = g_build_filename(folder, "expected", NULL);
+	g_autofree char *case_folder = g_build_filename(folder, "cases", NULL);
 	g_autoptr(GPtrArray) names = folder_list(case_folder, error);
 
 	if (!names)
@@ -55,7 +54,7 @@ static bool load_folder(struct suite *suite, const char *folder, GError **error)
 
 		if (g_regex_match_simple("^[^.].*\\.ya?ml$", name, G_REGEX_CASELESS | G_REGEX_RAW,
 					 0) &&
-		    !load_file(suite, path, topic, golden_folder, error))
+		    !load_file(suite, path, topic, folder, error))
 			return false;
 	}
 	return true;

@@ -17,7 +17,7 @@ static void read_output(const GString *output, output_reader *read, GArray *even
 		text[i] = text[i] ?: '?';
 	read(text, events);
 	if (!output->len)
-		events_add_text(events, EVENT_ERROR, "perf printed nothing");
+		events_add_text(events, EVENT_ERROR, TRIAL_SILENCE);
 }
 
 bool trial_ask(struct trial *trial, const char *command, GStrvBuilder *args, output_reader *read,

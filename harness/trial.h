@@ -6,6 +6,9 @@
 #include "harness/perf.h"
 #include "harness/recording.h"
 
+/* The error that stands for an empty output. */
+#define TRIAL_SILENCE "perf printed nothing"
+
 /* One check of one case, at work. */
 struct trial {
 	const struct test_case *c;

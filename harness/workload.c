@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "decoders/elf_image.h"
 #include "harness/home.h"
@@ -12,6 +13,14 @@
 
 #define MISSING ".missing"
 
+char *workload_find_own(const char *folder, const char *kind, const char *name)
+{
+	g_autofree char *path = g_build_filename(folder, "workloads", kind, name, NULL);
+
+	return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_canonicalize_filename(path, NULL) :
+							   NULL;
+}
+
 bool workload_exists(const char *kind, const char *name, GError **error)
 {
 	g_autofree char *folder = home_path("workloads", kind, NULL);
@@ -20,6 +29,8 @@ bool workload_exists(const char *kind, const char *name, GError **error)
 
 	if (!files)
 		return false;
+	if (g_path_is_absolute(name))
+		return !access(name, R_OK) || set_errno_error(error, name);
 	ptr_array_for_each(char, file, files) {
 		if (g_str_has_suffix(file, MISSING))
 			file[strlen(file) - strlen(MISSING)] = '\0';
@@ -34,8 +45,7 @@ bool workload_exists(const char *kind, const char *name, GError **error)
 
 char *workload_lack(const char *kind, const char *name)
 {
-	g_autofree char *file = g_strconcat(name, MISSING, NULL),
-			*path = home_path("workloads", kind, file, NULL);
+	g_autofree char *file = g_strconcat(name, MISSING, NULL), *path = workload_path(kind, file);
 	char *text;
 
 	return g_file_get_contents(path, &text, NULL, NULL) ? g_strchomp(text) : NULL;
@@ -56,7 +66,7 @@ bool workload_is_captured(enum arch arch, const char *name)
 
 char *workload_path(const char *kind, const char *name)
 {
-	return home_path("workloads", kind, name, NULL);
+	return g_path_is_absolute(name) ? g_strdup(name) : home_path("workloads", kind, name, NULL);
 }
 
 struct image *workload_load(const char *kind, const char *name, GError **error)
@@ -74,7 +84,9 @@ static struct tracee *replay(struct space *space, GError **error)
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0) {
-		set_errno_error(error, path);
+		set_error(error,
+			  "%s is dynamically linked, and has no captured run; link it with -static",
+			  program);
 		return NULL;
 	}
 	return qemu_tracee_new(line_reader_new(fd, 0, -1),

@@ -7,8 +7,11 @@
  * The workloads that `make` has built, as workloads/KIND/NAME beside the program. KIND is "live",
  * "kernel", an architecture for those that are emulated, or workload_native(). NAME.run is the
  * captured run of a dynamically linked one. NAME.missing stands for one that could not be built,
- * and says what to install.
+ * and says what to install. A NAME that is an absolute path stands for the workload that is there.
  */
+
+/* The path of the workload of that kind and name in a team's @folder; NULL if it has none. */
+char *workload_find_own(const char *folder, const char *kind, const char *name);
 
 /* Whether there is such a workload, built or not; if not, the error lists those that there are. */
 bool workload_exists(const char *kind, const char *name, GError **error);

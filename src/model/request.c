@@ -46,10 +46,14 @@ static uint64_t with_field(uint64_t config, uint64_t bits, uint64_t value)
 static bool apply_term(const char *text, uint64_t *config, GArray *capabilities, GError **error)
 {
 	g_auto(GStrv) parts = g_strsplit(text, "=", 2);
+	g_autoptr(GString) names = g_string_new(NULL);
 	guint64 value = 1;
 
 	table_for_each(term, known_terms) {
-		if (g_strcmp0(parts[0], term->name) || (capabilities && term->unfollowed) ||
+		if (capabilities && term->unfollowed)
+			continue;
+		g_string_append_printf(names, "%s%s", names->len ? ", " : "", term->name);
+		if (g_strcmp0(parts[0], term->name) ||
 		    (parts[1] && !g_ascii_string_to_unsigned(
 					 parts[1], 10, 0, term->bits >> __builtin_ctzll(term->bits),
 					 &value, NULL)))
@@ -63,10 +67,7 @@ static bool apply_term(const char *text, uint64_t *config, GArray *capabilities,
 					    &(struct capability){ term->values, 1ULL << value }, 1);
 		return true;
 	}
-	return set_error(
-		error,
-		"no rule for '%s'; the terms are tsc, noretcomp, mtc, cyc, mtc_period, cyc_thresh and psb_period",
-		text);
+	return set_error(error, "no rule for '%s'; the terms are %s", text, names->str);
 }
 
 static bool apply_terms(const char *terms, uint64_t *config, GArray *capabilities, GError **error)

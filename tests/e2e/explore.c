@@ -20,7 +20,7 @@ static void a_fault_is_found_and_shrunk_to_a_case_that_can_be_kept(void **state)
 	assert_exits(1, FIND);
 	printed = scratch_read("stdout");
 	assert_contains(printed, "- return ");
-	entry = strstr(printed, "- name: seed-");
+	entry = strstr(printed, "- name: found-");
 	assert_non_null(entry);
 	assert_lacks(entry, "threads:");
 	assert_lacks(entry, "call1");
