@@ -27,12 +27,14 @@ GStrv checker_parse(const char *command, GError **error)
 
 /*
  * No perf frees all its memory. A crash must stay a crash, since some are known defects. The mock
- * is preloaded before AddressSanitizer's library.
+ * is preloaded before AddressSanitizer's library. On x86-64, perf's smp_mb() adds 0 to the word
+ * just below the stack's red zone.
  */
 GStrv checker_environment(GStrv environment)
 {
 	static const char *const options[][2] = {
-		{ "VALGRIND_OPTS", "--quiet --vgdb=no --error-markers=" MARKER " " },
+		{ "VALGRIND_OPTS", "--quiet --vgdb=no --error-markers=" MARKER
+				   " --memcheck:ignore-range-below-sp=132-129 " },
 		{ "ASAN_OPTIONS", "detect_leaks=0:handle_segv=0:verify_asan_link_order=0:" },
 	};
 

@@ -144,7 +144,8 @@ static enum status run_with(struct run_options *options, GError **error)
 	return status;
 }
 
-/* `git bisect run` would take 4 or 99 for a bad commit. Bad usage leaves no option set. */
+/* `git bisect run` would take 4 or 99 for a bad commit. Bad usage leaves no option set,
+ * so the words are searched. */
 static enum status run(const struct command *command, char **argv, GError **error)
 {
 	g_auto(RunOptions) options = { 0 };

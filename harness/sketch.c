@@ -7,33 +7,48 @@
 
 #define ROWS_BEFORE 9
 #define ROWS_AFTER 10
+#define ROWS (ROWS_BEFORE + 1 + ROWS_AFTER)
 #define DEEPEST_INDENT 16
 #define MAX_MOMENTS 300
 
-/* A call and its return stand at the same depth, and what happens between them one deeper. */
-static void add_rows(const GArray *events, guint first, guint end, guint marked, uint32_t fields,
-		     GPtrArray *rows)
-{
-	int depths[ROWS_BEFORE + 1 + ROWS_AFTER], depth = 0, least = 0;
+struct tree {
+	const struct event *events;
+	guint count;
+	int depths[ROWS];
+};
 
-	end = MIN(end, events->len);
-	for (guint i = first; i < end; i++) {
-		const struct event *event = &g_array_index(events, struct event, i);
+/*
+ * A call and its return stand at the same depth, and what happens between them one deeper. Lowers
+ * @least to the least depth.
+ */
+static struct tree grow_tree(const GArray *events, guint first, guint end, int *least)
+{
+	struct tree tree = { &g_array_index(events, struct event, first),
+			     MIN(end, events->len) - first };
+	int depth = 0;
+
+	for (guint i = 0; i < tree.count; i++) {
+		const struct event *event = &tree.events[i];
 		uint64_t flags = event->kind == EVENT_BRANCH && !(event->flags & FLAG_TRACE_END) ?
 					 event->flags :
 					 0;
 
 		depth -= !!(flags & FLAG_RETURN);
-		depths[i - first] =
+		tree.depths[i] =
 			event->known & FIELD_DEPTH ? (int)MIN(event->depth, DEEPEST_INDENT) : depth;
-		least = MIN(least, depths[i - first]);
+		*least = MIN(*least, tree.depths[i]);
 		depth += !!(flags & FLAG_CALL);
 	}
-	for (guint i = first; i < end; i++) {
-		g_autofree char *text = event_describe(&g_array_index(events, struct event, i),
-						       i == marked ? fields : 0);
+	return tree;
+}
+
+static void add_rows(const struct tree *tree, int least, guint marked, uint32_t fields,
+		     GPtrArray *rows)
+{
+	for (guint i = 0; i < tree->count; i++) {
+		g_autofree char *text = event_describe(&tree->events[i], i == marked ? fields : 0);
 		g_autofree char *row =
-			g_strdup_printf("%*s%s", 2 * (depths[i - first] - least), "", text);
+			g_strdup_printf("%*s%s", 2 * (tree->depths[i] - least), "", text);
 
 		g_ptr_array_add(rows, text_printable(row));
 	}
@@ -80,6 +95,20 @@ static void add_switches(struct scene *scene, const struct recording *recording)
 					   event);
 }
 
+/* A sample may name no CPU. If only one ever ran, it is that one's. */
+static void place_on_sole_cpu(GArray *moments)
+{
+	int sole = -1;
+
+	array_for_each(const struct moment, moment, moments) {
+		if (sole >= 0 && moment->cpu >= 0 && moment->cpu != sole)
+			return;
+		sole = MAX(sole, moment->cpu);
+	}
+	array_for_each(struct moment, moment, moments)
+		moment->cpu = sole;
+}
+
 static int by_time(const void *left, const void *right)
 {
 	const struct moment *a = left, *b = right;
@@ -106,10 +135,13 @@ struct scene *sketch_scene(const struct recording *recording, const GArray *want
 	struct scene *scene = scene_new();
 	guint index = streams_first_difference(want, got), first = index - MIN(index, ROWS_BEFORE);
 	uint32_t fields = streams_telling_fields(want, got);
+	int least = 0;
+	struct tree expected = grow_tree(want, first, index + 1 + ROWS_AFTER, &least);
+	struct tree actual = grow_tree(got, first, index + 1 + ROWS_AFTER, &least);
 
 	scene->first = (int)(index - first);
-	add_rows(want, first, index + 1 + ROWS_AFTER, index, fields, scene->expected);
-	add_rows(got, first, index + 1 + ROWS_AFTER, index, fields, scene->actual);
+	add_rows(&expected, least, index - first, fields, scene->expected);
+	add_rows(&actual, least, index - first, fields, scene->actual);
 
 	if (recording->recorded)
 		add_switches(scene, recording);
@@ -121,6 +153,7 @@ struct scene *sketch_scene(const struct recording *recording, const GArray *want
 	if (scene->moments->len && (index < got->len || index < want->len))
 		add_moment(scene, MOMENT_DIFFERENCE,
 			   &g_array_index(index < want->len ? want : got, struct event, index));
+	place_on_sole_cpu(scene->moments);
 	trim(scene->moments);
 	return scene;
 }

@@ -32,6 +32,8 @@ static void add(FILE *out, unsigned int number, const struct result *result)
 	enum verdict outcome = result_outcome(result);
 	g_autofree char *reason = result_explain(result);
 
+	if (result->since && !verdict_is_red(outcome))
+		fprintf(out, "\nSTILL %s   %s\n", result->name, reason);
 	if (!verdict_is_red(outcome))
 		return;
 	fprintf(out, "\n%s%s%s %s   %s\n", colour(out, RED),
@@ -84,7 +86,9 @@ static void end(FILE *out, const struct results *results)
 		fputc('\n', out);
 	format_totals(out, "", results);
 	fputc('\n', out);
-	if (results->stopped)
+	if (results->stopped && results->cases->len == results->planned)
+		fprintf(out, "Incomplete: %s.\n", results->stopped);
+	else if (results->stopped)
 		fprintf(out, "Stopped after %u of %u cases: %s.\n", results->cases->len,
 			results->planned, results->stopped);
 	if (!ran)

@@ -209,14 +209,18 @@ static void add_grid(const struct page *page)
 	g_string_append(page->text, "</table></div>\n");
 }
 
+/* A run that lacks the case has no say. */
 static bool runs_agree(const struct page *page, const char *name)
 {
-	const struct result *first = result_in(page, 0, name);
+	const struct result *first = NULL;
 
-	for (guint run = 0; run < page->runs->len; run++)
-		if (!first || !result_in(page, run, name) ||
-		    result_in(page, run, name)->verdict != first->verdict)
+	for (guint run = 0; run < page->runs->len; run++) {
+		const struct result *result = result_in(page, run, name);
+
+		first = first ?: result;
+		if (result && result->verdict != first->verdict)
 			return false;
+	}
 	return true;
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Nothing in a results file is trusted: its text is made printable, and its names are checked. */
 #include <jansson.h>
+#include <string.h>
 
 #include "reports/json.h"
 #include "src/base/each.h"
@@ -180,14 +181,14 @@ static bool read_run(json_t *root, struct results *results, GError **error)
 	return read_cases(cases, results, error);
 }
 
+/* A file is cut short if it is empty, or starts as an object and goes wrong only at its end. */
 static json_t *load(const char *path, GError **error)
 {
 	g_autofree char *text = text_read(path, MAX_BYTES, error);
 	json_error_t problem;
 	json_t *root = text ? json_loads(text, JSON_REJECT_DUPLICATES, &problem) : NULL;
 
-	if (text && !root &&
-	    (json_error_code(&problem) == json_error_premature_end_of_input || !*g_strchug(text)))
+	if (text && !root && !text[problem.position] && strchr("{", *g_strchug(text)))
 		set_error(error, "%s: cut short", path);
 	else if (text && !root)
 		set_error(error, "%s:%d: not perfvet's results: %s", path, problem.line,

@@ -7,7 +7,7 @@
 
 struct joint {
 	struct results *whole;
-	const char **paths; /* by shard, from 1 */
+	const char **paths; /* by shard, from 1; [0] is the first that was given */
 };
 
 static void joint_clear(void *joint)
@@ -63,7 +63,7 @@ static bool take(GPtrArray *runs, GArray *joints, const char *path, GError **err
 	if (index) {
 		struct joint fresh = { part, g_new0(const char *, (gsize)part->shard.count + 1) };
 
-		fresh.paths[index] = path;
+		fresh.paths[0] = fresh.paths[index] = path;
 		g_array_append_val(joints, fresh);
 	}
 	g_ptr_array_add(runs, g_steal_pointer(&part));
@@ -74,6 +74,37 @@ static int by_name(const void *left, const void *right)
 {
 	return g_strcmp0((*(const struct result *const *)left)->name,
 			 (*(const struct result *const *)right)->name);
+}
+
+static bool has_gap(const struct joint *joint)
+{
+	for (int index = 1; index <= joint->whole->shard.count; index++)
+		if (!joint->paths[index])
+			return true;
+	return false;
+}
+
+/* Two runs of one label that both lack shards were meant to be one. */
+static bool check_strays(const GArray *joints, GError **error)
+{
+	array_for_each(const struct joint, joint, joints) {
+		array_for_each(const struct joint, stray, joints) {
+			const struct results *a = joint->whole, *b = stray->whole;
+
+			if (stray > joint && a->label == b->label && has_gap(joint) &&
+			    has_gap(stray))
+				return set_error(
+					error,
+					"%s and %s are shards of different runs: they differ in %s",
+					joint->paths[0], stray->paths[0],
+					a->perf_version != b->perf_version ?
+						"perf's version" :
+					a->shard.count != b->shard.count ?
+						"the number of shards" :
+						"the selection of cases");
+		}
+	}
+	return true;
 }
 
 static void complete(const struct joint *joint)
@@ -101,6 +132,8 @@ GPtrArray *merge_runs(char *const *paths, GError **error)
 	list_for_each(path, paths)
 		if (!take(runs, joints, *path, error))
 			return NULL;
+	if (!check_strays(joints, error))
+		return NULL;
 	array_for_each(const struct joint, joint, joints)
 		complete(joint);
 	return g_steal_pointer(&runs);

@@ -101,8 +101,8 @@ char *result_explain(const struct result *result)
 	const char *reason = result->reason ?: "";
 
 	if (result->change == CHANGE_WORSE)
-		return g_strdup_printf("%s, and %s in the baseline: %s",
-				       verdict_name(result->verdict), result->was ?: "not", reason);
+		return g_strdup_printf("%s in the baseline, now %s: %s", result->was ?: "not",
+				       verdict_name(result->verdict), reason);
 	return result->since ? g_strdup_printf("red since %s: %s", result->since, reason) :
 			       g_strdup(reason);
 }

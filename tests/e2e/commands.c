@@ -37,6 +37,16 @@ static void bad_usage_is_status_99(void **state)
 		{ "run --format morse", "no format 'morse'" },
 		{ "run --perf-version new", "--perf-version takes" },
 		{ "run --known absent", "absent: No such file" },
+		{ "run --repeat 0", "--repeat takes" },
+		{ "run --shard 0/2", "--shard takes" },
+		{ "run --shard 3/2", "--shard takes" },
+		{ "run --shard 2", "--shard takes" },
+		{ "run --wrap absent", "--wrap: absent: no such program" },
+		{ "run --wrap ''", "--wrap: " },
+		{ "run --baseline absent", "absent: No such file" },
+		{ "report --out out", "report needs the folder" },
+		{ "report tmp", "report needs --out" },
+		{ "report tmp --out out", "tmp/results.json: No such file" },
 		{ "list --cases absent", "absent/cases" },
 	};
 
@@ -46,6 +56,14 @@ static void bad_usage_is_status_99(void **state)
 	}
 	assert_exits(0, "--help");
 	assert_contains(scratch_read("stdout"), "Usage: perfvet");
+}
+
+static void the_version_is_told_and_recorded(void **state)
+{
+	assert_exits(0, "--version");
+	assert_string_equal(scratch_read("stdout"), "perfvet " PERFVET_VERSION "\n");
+	assert_exits(0, "run " SIM_CASE);
+	assert_contains(scratch_read("out/results.json"), "\"perfvet\": \"" PERFVET_VERSION "\"");
 }
 
 static void a_pattern_that_matches_nothing_is_status_4(void **state)
@@ -132,6 +150,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		e2e_test(list_prints_sound_names),
 		e2e_test(bad_usage_is_status_99),
+		e2e_test(the_version_is_told_and_recorded),
 		e2e_test(a_pattern_that_matches_nothing_is_status_4),
 		e2e_test(a_required_source_must_run),
 		e2e_test(fail_fast_stops_at_the_first_failure),

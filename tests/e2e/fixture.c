@@ -14,11 +14,13 @@
 int fixture_enter(void **state)
 {
 	g_autofree char *stand_ins = home_path("../stand-ins", NULL), *tmp = NULL;
+	g_autofree char *perfvet = home_path("../../perfvet", NULL);
 
 	if (scratch_enter(state))
 		return -1;
 	tmp = g_build_filename(*state, "tmp", NULL);
 	g_setenv("TMPDIR", tmp, TRUE);
+	g_setenv("PERFVET", perfvet, TRUE);
 	return mkdir(tmp, 0700) || symlink(stand_ins, "stand-ins") ? -1 : 0;
 }
 
@@ -57,8 +59,7 @@ void skip_unless_built(const char *workload)
 
 GPid perfvet_start(const char *program, const char *arguments, GSpawnChildSetupFunc prepare)
 {
-	g_autofree char *usual = home_path("../../perfvet", NULL),
-			*quoted = g_shell_quote(program ?: usual);
+	g_autofree char *quoted = g_shell_quote(program ?: g_getenv("PERFVET"));
 	g_autofree char *command = g_strjoin(" ", quoted, arguments, NULL);
 	int out = creat("stdout", 0600), err = creat("stderr", 0600);
 	g_auto(GStrv) argv = NULL;

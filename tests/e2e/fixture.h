@@ -3,7 +3,7 @@
 
 /*
  * Runs the perfvet that was built with this test, in the test's own folder. There "stand-ins"
- * leads to the perfs of tests/stand-ins, and "tmp" is TMPDIR.
+ * leads to the perfs of tests/stand-ins, "tmp" is TMPDIR, and $PERFVET is the program.
  */
 
 #include <jansson.h>

@@ -58,6 +58,16 @@ static void a_users_results_json_stays(void **state)
 	assert_string_equal(scratch_read("out/results.json"), "{\"score\": 3}");
 }
 
+static void a_users_report_stays(void **state)
+{
+	scratch_write("out/report.html", "mine");
+	assert_exits(1, FAILING);
+	assert_exits(0, "run " SIM_CASE);
+	assert_contains(scratch_read("stderr"), "out/report.html: perfvet did not write this");
+	assert_string_equal(scratch_read("out/report.html"), "mine");
+	assert_lacks(scratch_read("out/junit.xml"), "<failure");
+}
+
 /* Not even root can make a folder inside a file. */
 static void an_unwritable_folder_is_refused_before_any_case(void **state)
 {
@@ -76,6 +86,7 @@ int main(void)
 		e2e_test(a_users_folder_with_a_cases_name_stays),
 		e2e_test(a_link_to_kept_files_is_not_followed),
 		e2e_test(a_users_results_json_stays),
+		e2e_test(a_users_report_stays),
 		e2e_test(an_unwritable_folder_is_refused_before_any_case),
 	};
 
