@@ -84,6 +84,10 @@
   reason: Without times, piped trace that comes after its thread's exit is decoded with no code.
   since: 6.2
 
+- quirk: text-begin-hides-end
+  reason: A sample that both begins and ends tracing is printed as a trace begin alone.
+  since: 6.13
+
 - quirk: etm-no-branch-filter
   reason: CoreSight ignores --itrace=c and r, and shows every branch.
   fixed: 7.3
@@ -152,6 +156,11 @@
 
 - quirk: etm-trace-end-in-next-thread
   reason: A trace end at a context switch is credited to the next thread.
+  fixed: 7.3
+  backport: 6.12.122
+
+- quirk: etm-timeless-last-thread
+  reason: Decoded without times, the samples of a shared sink all go to the CPU's last thread.
   fixed: 7.3
   backport: 6.12.122
 

@@ -214,6 +214,17 @@ static uint32_t fields_lost(const struct test_case *c)
 	return case_is(c, "via", "text") ? FIELDS_BULKY : 0;
 }
 
+/* What the defects of perf make of samples as they are printed. */
+static void print_as_text(GArray *events, struct quirks *quirks)
+{
+	array_for_each(struct event, event, events)
+		if (event->flags & FLAG_TRACE_BEGIN && event->flags & FLAG_TRACE_END &&
+		    quirk_on(quirks, QUIRK_TEXT_BEGIN_HIDES_END))
+			event->flags &= ~(uint64_t)FLAG_TRACE_END;
+	if (!events->len && quirks->on)
+		events_add_text(events, EVENT_ERROR, TRIAL_SILENCE);
+}
+
 static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)
 {
 	struct query query;

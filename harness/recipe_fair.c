@@ -51,6 +51,8 @@ static bool is_fair_to_etm(const struct test_case *c)
 	const struct objection objections[] = {
 		{ is(c, "ending", "abrupt") && is(c, "timed", "yes"),
 		  "how much of the tail perf loses rests on OpenCSD's buffering" },
+		{ has(c, "itrace", "Z") && is(c, "sink", "shared") && case_number(c, "threads") > 1,
+		  "which samples perf 6.1 gives to a later thread rests on the length of its queue" },
 		{ stacks && is(c, "sink", "shared") && case_number(c, "cpus") > 1 &&
 			  case_number(c, "slice"),
 		  "a stack that moves between CPUs rests on how the sink has mixed them" },

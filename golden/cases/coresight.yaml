@@ -170,6 +170,18 @@
   expect:
     trace:
 
+- name: context-change-timeless
+  about: Under Z too, each sample belongs to the thread whose context id came before it.
+  source: sim-etm
+  program: nop
+  threads: 2
+  buffers: cpu
+  sink: shared
+  timed: yes
+  itrace: bZ
+  expect:
+    trace:
+
 - name: last-branch
   about: The last branch is reported although nothing follows it.
   source: sim-etm

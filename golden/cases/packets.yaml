@@ -110,3 +110,14 @@
   itrace: b
   expect:
     trace:
+
+- name: no-tnt-filter-text
+  about: A sample that both begins and ends tracing says so in its text.
+  source: sim-pt
+  program: nop
+  branch-packets: no-tnt
+  filter: main
+  itrace: b
+  via: text
+  expect:
+    trace:

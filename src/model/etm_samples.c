@@ -320,6 +320,18 @@ static void put_all_on_cpu_zero(GArray *events)
 		event->cpu = 0;
 }
 
+/* The defect: perf makes the samples only once it has read up to 1023 elements, and their contexts.
+ */
+static void give_all_to_last_thread(GArray *events, unsigned int cpus)
+{
+	g_autofree uint64_t *last = g_new0(uint64_t, cpus);
+
+	array_for_each(const struct event, event, events)
+		last[event->cpu] = event->tid;
+	array_for_each(struct event, event, events)
+		event->tid = last[event->cpu];
+}
+
 void etm_expect(const struct etm_trace *trace, const struct query *query, struct quirks *quirks,
 		GArray *events)
 {
@@ -344,6 +356,9 @@ void etm_expect(const struct etm_trace *trace, const struct query *query, struct
 	if (trace->options.sink == ETM_SINK_RAW && layout->per_cpu && layout->cpus > 1 &&
 	    quirk_on(quirks, QUIRK_ETM_RAW_ALL_ON_CPU_ZERO))
 		put_all_on_cpu_zero(events);
+	if (trace->options.sink == ETM_SINK_SHARED && !sampler.timed && layout->threads > 1 &&
+	    quirk_on(quirks, QUIRK_ETM_TIMELESS_LAST_THREAD))
+		give_all_to_last_thread(events, layout->cpus);
 	for (unsigned int i = 0; i < layout->threads; i++)
 		stacks_clear(&stacks[i]);
 }
