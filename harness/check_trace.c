@@ -46,12 +46,8 @@ static bool validate_pt(const struct test_case *c, const struct itrace *itrace, 
 		  "perf inject is checked without other samples, whole CPUs and pipes" },
 		{ case_is(c, "via", "inject") && itrace->timeless && *case_text(c, "exec"),
 		  "a second read cannot tell whether a sample with no time comes before an exec" },
-		{ case_is(c, "via", "text") && piped && itrace_has_any(itrace, "p"),
-		  "a pipe does not say in time that power events have no address to print" },
-		{ case_is(c, "via", "inject") && itrace->timeless && *case_text(c, "exec"),
-		  "a second read cannot tell whether a sample with no time comes before an exec" },
-		{ case_is(c, "via", "text") && piped && itrace_has_any(itrace, "p"),
-		  "a pipe does not say in time that power events have no address to print" },
+		{ case_is(c, "via", "text") && piped && itrace_has_any(itrace, "ip"),
+		  "from a pipe, perf prints an address only for branches" },
 		{ itrace->timeless && (case_is(c, "buffers", "cpu") || sampled),
 		  "without times, nothing tells the threads on a CPU apart, or places other samples" },
 		{ *time && (whole_cpus || sampled || case_number(c, "window") || piped),
@@ -239,10 +235,8 @@ static bool expect(const struct trial *trial, struct quirks *quirks, GArray *eve
 			event->known &=
 				~(uint32_t)(FIELD_ADDR | FIELD_TARGET | FIELD_TARGET_OFFSET);
 	arrange(trial, &query, 0, events);
-	if (!events->len && quirks->on && case_is(trial->c, "via", "text"))
-		events_add_text(events, EVENT_ERROR, TRIAL_SILENCE);
-	if (!events->len && quirks->on && case_is(trial->c, "via", "text"))
-		events_add_text(events, EVENT_ERROR, TRIAL_SILENCE);
+	if (case_is(trial->c, "via", "text"))
+		print_as_text(events, quirks);
 	return true;
 }
 
