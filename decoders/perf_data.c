@@ -1,30 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "decoders/perf_data.h"
 
-#include <zstd.h>
+#include <inttypes.h>
 
-#include "src/base/each.h"
+#include "decoders/perf_input.h"
 #include "src/base/error.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ZSTD_DStream, ZSTD_freeDStream)
+/* The file with the header, while that is being read. */
+struct opening {
+	struct perf_data *data;
+	struct perf_part *part;
+	struct cursor file;
+	struct perf_file_header header;
+	uint64_t end; /* of the last section that has been met */
+};
 
-static bool map_file(struct perf_data *data, const char *path, struct cursor *bytes, GError **error)
+#define refuse(opening, offset, error, format, ...)                                   \
+	set_error(error, "%s: at offset %" PRIu64 ": " format, (opening)->part->path, \
+		  (uint64_t)(offset), ##__VA_ARGS__)
+
+#define HEADER_FIELD(name) offsetof(struct perf_file_header, name)
+
+bool perf_data_damaged(struct perf_data *data, const struct perf_part *part, uint64_t offset,
+		       GError **error, const char *format, ...)
 {
-	GMappedFile *file = g_mapped_file_new(path, FALSE, error);
+	g_autofree char *cause = NULL;
+	va_list args;
 
-	if (!file)
-		return false;
-	g_ptr_array_add(data->files, file);
-	*bytes = (struct cursor){ .at = (const uint8_t *)g_mapped_file_get_contents(file),
-				  .left = g_mapped_file_get_length(file) };
-	return true;
+	va_start(args, format);
+	cause = g_strdup_vprintf(format, args);
+	va_end(args);
+	if (!data->damage)
+		data->damage =
+			g_strdup_printf("%s: at offset %" PRIu64 ": %s", part->path, offset, cause);
+	return data->salvaging || set_error(error, "%s", data->damage);
 }
 
-/* The attr may be shorter or longer than ours. */
-static void add_attr(struct perf_data *data, struct cursor bytes, struct cursor ids)
+bool perf_data_add_event(struct perf_data *data, struct cursor bytes, struct cursor ids,
+			 GError **error)
 {
-	struct perf_event_attr *attr = g_new0(struct perf_event_attr, 1);
+	struct perf_event_attr *attr;
 
+	data->id_count += ids.left / sizeof(uint64_t);
+	if (data->attrs->len == PERF_DATA_MAX_EVENTS || data->id_count > PERF_DATA_MAX_IDS)
+		return set_error(error, "over the limit of %d events with %d ids",
+				 PERF_DATA_MAX_EVENTS, PERF_DATA_MAX_IDS);
+	attr = g_new0(struct perf_event_attr, 1);
 	cursor_read(&bytes, attr, MIN(bytes.left, sizeof(*attr)));
 	g_ptr_array_add(data->attrs, attr);
 	while (ids.left >= sizeof(uint64_t)) {
@@ -32,223 +53,232 @@ static void add_attr(struct perf_data *data, struct cursor bytes, struct cursor 
 
 		g_hash_table_insert(data->attr_by_id, g_memdup2(&id, sizeof(id)), attr);
 	}
+	return true;
 }
 
-static struct cursor read_section(struct cursor *table, struct cursor file)
+static struct cursor slice(struct opening *opening, struct perf_section section)
+{
+	struct cursor bytes = cursor_slice(opening->file, section.offset, section.size);
+
+	if (!bytes.overrun)
+		opening->end = MAX(opening->end, section.offset + section.size);
+	return bytes;
+}
+
+static struct cursor take_section(struct opening *opening, struct cursor *table)
 {
 	struct perf_section section;
 
 	cursor_read(table, &section, sizeof(section));
-	return table->overrun ? *table : cursor_slice(file, section.offset, section.size);
+	return table->overrun ? *table : slice(opening, section);
 }
 
-static bool read_attrs(struct perf_data *data, const struct perf_file_header *header,
-		       struct cursor file, GError **error)
+static bool read_attrs(struct opening *opening, GError **error)
 {
-	struct cursor table = cursor_slice(file, header->attrs.offset, header->attrs.size);
+	const struct perf_file_header *header = &opening->header;
+	struct cursor table = slice(opening, header->attrs);
 
+	if (table.overrun)
+		return refuse(opening, opening->file.left, error,
+			      "the file ends before its events are described");
 	if (!table.left || header->attr_size < PERF_ATTR_SIZE_VER0 + sizeof(struct perf_section))
-		return set_error(error, "%s: the header describes no events", data->path);
-	while (table.left) {
+		return refuse(opening, HEADER_FIELD(attr_size), error,
+			      "the header describes no events");
+	for (uint64_t at = header->attrs.offset; table.left; at += header->attr_size) {
 		struct cursor attr =
 			cursor_take(&table, header->attr_size - sizeof(struct perf_section));
-		struct cursor ids = read_section(&table, file);
+		struct cursor ids = take_section(opening, &table);
+		g_autoptr(GError) cause = NULL;
 
 		if (ids.overrun)
-			return set_error(error, "%s: the description of event %u is cut short",
-					 data->path, data->attrs->len);
-		add_attr(data, attr, ids);
+			return refuse(opening, at, error,
+				      "the description of event %u is cut short",
+				      opening->data->attrs->len);
+		if (!perf_data_add_event(opening->data, attr, ids, &cause))
+			return refuse(opening, at, error, "%s", cause->message);
 	}
 	return true;
 }
 
-static bool read_header(struct perf_data *data, struct cursor file, GError **error)
+static bool read_features(struct opening *opening, struct cursor table, GError **error)
 {
-	struct perf_file_header header = { 0 };
-	struct cursor rest = file, records;
+	struct perf_data *data = opening->data;
+	uint64_t size = opening->file.left;
 
-	cursor_read(&rest, &header, MIN(rest.left, sizeof(header)));
-	if (header.magic != PERF_FILE_MAGIC)
-		return set_error(error, "%s: not a perf.data of this byte order", data->path);
-	rest = file;
-	if (header.size == PERF_PIPE_HEADER_SIZE) {
-		cursor_take(&rest, header.size);
-		g_array_append_val(data->streams, rest);
+	for (unsigned int bit = 0; bit < PERF_FEATURE_BITS; bit++) {
+		struct cursor feature;
+
+		if (!(opening->header.features[bit / 64] >> bit % 64 & 1))
+			continue;
+		feature = take_section(opening, &table);
+		if (!feature.overrun)
+			data->features[bit] = feature;
+		else if (!perf_data_damaged(data, opening->part, size, error,
+					    "the file ends, and header feature %u is cut short",
+					    bit))
+			return false;
+	}
+	opening->end = MAX(opening->end, size - table.left);
+	if (data->salvaging && opening->end < size)
+		perf_data_damaged(data, opening->part, opening->end, error,
+				  "the recording ends, and %" PRIu64 " stray bytes follow",
+				  size - opening->end);
+	return true;
+}
+
+static bool read_sections(struct opening *opening, GError **error)
+{
+	struct perf_section records = opening->header.data;
+	struct perf_part *part = opening->part;
+	struct cursor rest = opening->file;
+	bool unfinished;
+
+	if (!read_attrs(opening, error))
+		return false;
+	if (records.offset < opening->header.size)
+		return refuse(opening, HEADER_FIELD(data), error,
+			      "the records begin inside the header");
+	cursor_take(&rest, records.offset);
+	unfinished = !records.size && rest.left;
+	part->open_ended = unfinished || rest.overrun || records.size > rest.left;
+	part->records = cursor_take(&rest, part->open_ended ? rest.left : records.size);
+	if (!part->open_ended)
+		return read_features(opening, rest, error);
+	return perf_data_damaged(
+		opening->data, part, opening->file.left, error, "%s",
+		unfinished ? "the file ends unfinished: its header gives the records no size, "
+			     "as when perf is killed" :
+			     "the file is cut short: it ends before its records do");
+}
+
+static const char *objection_to(struct cursor file)
+{
+	uint64_t magic;
+
+	if (!file.left)
+		return "the file is empty";
+	magic = cursor_u64(&file);
+	if (magic == GUINT64_SWAP_LE_BE(PERF_FILE_MAGIC))
+		return "a perf.data of the other byte order (endianness), which is not read";
+	if (magic == PERF_FILE_MAGIC_V1 || magic == GUINT64_SWAP_LE_BE(PERF_FILE_MAGIC_V1))
+		return "a perf.data of the first format (PERFFILE), which is not read";
+	return magic == PERF_FILE_MAGIC ? NULL : "not a perf.data: it does not begin with PERFILE2";
+}
+
+static bool read_header(struct perf_data *data, GError **error)
+{
+	struct perf_part *part = &g_array_index(data->parts, struct perf_part, 0);
+	struct opening opening = { data, part, perf_part_bytes(part) };
+	struct perf_file_header *header = &opening.header;
+	struct cursor rest = opening.file;
+
+	if (objection_to(rest))
+		return refuse(&opening, 0, error, "%s", objection_to(rest));
+	cursor_read(&rest, header, MIN(rest.left, sizeof(*header)));
+	data->piped = header->size == PERF_PIPE_HEADER_SIZE;
+	if (opening.file.left < (data->piped ? PERF_PIPE_HEADER_SIZE : sizeof(*header)))
+		return refuse(&opening, opening.file.left, error,
+			      "the file ends inside its header");
+	if (data->piped) {
+		cursor_take(&part->records, PERF_PIPE_HEADER_SIZE);
 		return true;
 	}
-	cursor_take(&rest, header.data.offset);
-	records = cursor_take(&rest, header.data.size);
-	if (records.overrun)
-		return set_error(error, "%s: the file ends before its records do", data->path);
-	g_array_append_val(data->streams, records);
-	for (unsigned int bit = 0; bit < PERF_FEATURE_BITS; bit++) {
-		if (header.features[bit / 64] >> bit % 64 & 1)
-			data->features[bit] = read_section(&rest, file);
-		if (data->features[bit].overrun)
-			return set_error(error, "%s: header feature %u is cut short", data->path,
-					 bit);
-	}
-	return read_attrs(data, &header, file, error);
+	if (header->size < sizeof(*header) || header->size > opening.file.left)
+		return refuse(&opening, HEADER_FIELD(size), error,
+			      "the header cannot have a size of %" PRIu64, header->size);
+	return read_sections(&opening, error);
+}
+
+static void add_part(struct perf_data *data, const char *path, GBytes *bytes)
+{
+	struct perf_part part = { g_strdup(path), g_bytes_ref(bytes), .open_ended = true };
+
+	part.records = perf_part_bytes(&part);
+	g_array_append_val(data->parts, part);
+}
+
+static void part_clear(void *part)
+{
+	g_free(((struct perf_part *)part)->path);
+	g_bytes_unref(((struct perf_part *)part)->bytes);
+}
+
+static bool map_part(struct perf_data *data, const char *path, GError **error)
+{
+	g_autoptr(GBytes) bytes = perf_input_map(path, error);
+
+	if (bytes)
+		add_part(data, path, bytes);
+	return bytes;
 }
 
 /* A directory has the header in "data", and bare records in "data.0", "data.1" and so on. */
-static bool map_parts(struct perf_data *data, GError **error)
+static bool map_directory(struct perf_data *data, GError **error)
 {
-	for (unsigned int i = 0;; i++) {
-		g_autofree char *path = g_strdup_printf("%s/data.%u", data->path, i);
-		struct cursor records;
+	for (int i = -1; i <= PERF_DATA_MAX_PARTS; i++) {
+		g_autofree char *path = i < 0 ? g_strdup_printf("%s/data", data->path) :
+						g_strdup_printf("%s/data.%d", data->path, i);
 
-		if (!g_file_test(path, G_FILE_TEST_EXISTS))
-			return true;
-		if (!map_file(data, path, &records, error))
+		if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+			return i >= 0 || set_error(error,
+						   "%s: not a perf.data: a directory with "
+						   "no file named data",
+						   data->path);
+		if (!map_part(data, path, error))
 			return false;
-		g_array_append_val(data->streams, records);
 	}
+	return set_error(error, "%s: over the limit of %d files", data->path, PERF_DATA_MAX_PARTS);
+}
+
+static struct perf_data *data_new(const char *path, bool salvaging)
+{
+	struct perf_data *data = g_new0(struct perf_data, 1);
+
+	data->path = g_strdup(path);
+	data->salvaging = salvaging;
+	data->parts = g_array_new(FALSE, FALSE, sizeof(struct perf_part));
+	g_array_set_clear_func(data->parts, part_clear);
+	data->attrs = g_ptr_array_new_with_free_func(g_free);
+	data->attr_by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+	data->build_ids = g_array_new(FALSE, FALSE, sizeof(struct perf_record));
+	return data;
+}
+
+static struct perf_data *open_path(const char *path, bool salvaging, GError **error)
+{
+	g_autoptr(PerfData) data = data_new(path, salvaging);
+
+	data->directory = !g_str_equal(path, "-") && g_file_test(path, G_FILE_TEST_IS_DIR);
+	if (!(data->directory ? map_directory(data, error) : map_part(data, path, error)))
+		return NULL;
+	return read_header(data, error) ? g_steal_pointer(&data) : NULL;
 }
 
 struct perf_data *perf_data_open(const char *path, GError **error)
 {
-	g_autoptr(PerfData) data = g_new0(struct perf_data, 1);
-	g_autofree char *main_file =
-		g_build_filename(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? "data" : NULL, NULL);
-	struct cursor file;
+	return open_path(path, false, error);
+}
 
-	data->path = g_strdup(path);
-	data->files = g_ptr_array_new_with_free_func((GDestroyNotify)g_mapped_file_unref);
-	data->streams = g_array_new(FALSE, FALSE, sizeof(struct cursor));
-	data->attrs = g_ptr_array_new_with_free_func(g_free);
-	data->attr_by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-	if (map_file(data, main_file, &file, error) && read_header(data, file, error) &&
-	    map_parts(data, error))
-		return g_steal_pointer(&data);
-	return NULL;
+struct perf_data *perf_data_salvage(const char *path, GError **error)
+{
+	return open_path(path, true, error);
+}
+
+struct perf_data *perf_data_salvage_bytes(const char *name, GBytes *bytes, GError **error)
+{
+	g_autoptr(PerfData) data = data_new(name, true);
+
+	add_part(data, name, bytes);
+	return read_header(data, error) ? g_steal_pointer(&data) : NULL;
 }
 
 void perf_data_free(struct perf_data *data)
 {
 	g_free(data->path);
-	g_ptr_array_unref(data->files);
-	g_array_unref(data->streams);
+	g_free(data->damage);
+	g_array_unref(data->parts);
+	g_array_unref(data->build_ids);
 	g_ptr_array_unref(data->attrs);
 	g_hash_table_unref(data->attr_by_id);
 	g_free(data);
-}
-
-struct walk {
-	struct perf_data *data;
-	record_visitor *visit;
-	void *context;
-	/* A file's compressed records are one zstd stream, and a record may span two of them. */
-	ZSTD_DStream *zstd;
-	GByteArray *inflated;
-};
-
-/* Takes a record from @stream, or leaves it alone if it holds no whole one. */
-static bool take_record(struct cursor *stream, struct perf_record *record)
-{
-	struct cursor rest = *stream, fields;
-
-	cursor_read(&rest, &record->header, sizeof(record->header));
-	if (record->header.size < sizeof(record->header))
-		return false;
-	fields = record->body = cursor_take(&rest, record->header.size - sizeof(record->header));
-	if (record->header.type == PERF_RECORD_AUXTRACE)
-		record->payload = cursor_take(&rest, cursor_u64(&fields));
-	else if (record->header.type == PERF_RECORD_HEADER_TRACING_DATA)
-		record->payload = cursor_take(&rest, cursor_u32(&fields));
-	else
-		record->payload = (struct cursor){ 0 };
-	if (!rest.overrun)
-		*stream = rest;
-	return !rest.overrun;
-}
-
-static bool visit_record(struct walk *walk, const struct perf_record *record, GError **error)
-{
-	if (record->header.type == PERF_RECORD_HEADER_ATTR) {
-		struct cursor size = cursor_slice(
-			record->body, offsetof(struct perf_event_attr, size), sizeof(uint32_t));
-		struct cursor ids = record->body, attr = cursor_take(&ids, cursor_u32(&size));
-
-		if (attr.left < PERF_ATTR_SIZE_VER0)
-			return set_error(error, "an event's description is cut short");
-		add_attr(walk->data, attr, ids);
-	}
-	return walk->visit(record, walk->context, error);
-}
-
-static bool visit_inflated(struct walk *walk, GError **error)
-{
-	struct cursor stream = { .at = walk->inflated->data, .left = walk->inflated->len };
-	struct perf_record record;
-
-	while (take_record(&stream, &record))
-		if (!visit_record(walk, &record, error))
-			return false;
-	g_byte_array_remove_range(walk->inflated, 0, walk->inflated->len - (guint)stream.left);
-	return walk->inflated->len <= UINT16_MAX ||
-	       set_error(error, "a damaged record inside the compressed data");
-}
-
-static bool visit_compressed(struct walk *walk, const struct perf_record *record, GError **error)
-{
-	struct cursor body = record->body;
-	struct cursor packed = record->header.type == PERF_RECORD_COMPRESSED2 ?
-				       cursor_take(&body, cursor_u64(&body)) :
-				       body;
-	ZSTD_inBuffer in = { packed.at, packed.left, 0 };
-	uint8_t bytes[1 << 16];
-	ZSTD_outBuffer out;
-
-	if (packed.overrun)
-		return set_error(error, "compressed data that is longer than its record");
-	do {
-		size_t status;
-
-		out = (ZSTD_outBuffer){ bytes, sizeof(bytes), 0 };
-		status = ZSTD_decompressStream(walk->zstd, &out, &in);
-		if (ZSTD_isError(status))
-			return set_error(error, "zstd: %s", ZSTD_getErrorName(status));
-		g_byte_array_append(walk->inflated, bytes, (guint)out.pos);
-		if (!visit_inflated(walk, error))
-			return false;
-	} while (in.pos < in.size || out.pos == out.size);
-	return true;
-}
-
-static bool walk_stream(struct walk *walk, struct cursor *stream, GError **error)
-{
-	while (stream->left) {
-		struct cursor rest = *stream;
-		struct perf_record record;
-
-		if (!take_record(&rest, &record))
-			return set_error(error, "a record that is damaged or cut short");
-		if (!visit_record(walk, &record, error))
-			return false;
-		if ((record.header.type == PERF_RECORD_COMPRESSED ||
-		     record.header.type == PERF_RECORD_COMPRESSED2) &&
-		    !visit_compressed(walk, &record, error))
-			return false;
-		*stream = rest;
-	}
-	return !walk->inflated->len || set_error(error, "the compressed data ends inside a record");
-}
-
-bool perf_data_walk(struct perf_data *data, record_visitor *visit, void *context, GError **error)
-{
-	for (guint i = 0; i < data->streams->len; i++) {
-		g_autoptr(ZSTD_DStream) zstd = ZSTD_createDStream();
-		g_autoptr(GByteArray) inflated = g_byte_array_new();
-		struct cursor stream = g_array_index(data->streams, struct cursor, i);
-		struct walk walk = { data, visit, context, zstd, inflated };
-
-		if (!walk_stream(&walk, &stream, error)) {
-			g_prefix_error(error, "%s: at offset %td: ", data->path,
-				       (const char *)stream.at -
-					       g_mapped_file_get_contents(data->files->pdata[i]));
-			return false;
-		}
-	}
-	return true;
 }

@@ -6,7 +6,8 @@
 
 /* The parts of the perf.data format that <linux/perf_event.h> leaves out. */
 
-#define PERF_FILE_MAGIC 0x32454c4946524550ULL /* "PERFILE2" */
+#define PERF_FILE_MAGIC 0x32454c4946524550ULL	 /* "PERFILE2" */
+#define PERF_FILE_MAGIC_V1 0x454c494646524550ULL /* "PERFFILE" */
 #define PERF_PIPE_HEADER_SIZE 16
 #define PERF_FEATURE_BITS 256
 
@@ -27,9 +28,13 @@ enum {
 	PERF_RECORD_USER_START = 64,
 	PERF_RECORD_HEADER_ATTR = 64,
 	PERF_RECORD_HEADER_TRACING_DATA = 66,
+	PERF_RECORD_HEADER_BUILD_ID = 67,
+	PERF_RECORD_FINISHED_ROUND = 68,
 	PERF_RECORD_ID_INDEX = 69,
 	PERF_RECORD_AUXTRACE_INFO = 70,
 	PERF_RECORD_AUXTRACE = 71,
+	PERF_RECORD_AUXTRACE_ERROR = 72,
+	PERF_RECORD_EVENT_UPDATE = 78,
 	PERF_RECORD_TIME_CONV = 79,
 	PERF_RECORD_HEADER_FEATURE = 80,
 	PERF_RECORD_COMPRESSED = 81,
@@ -37,12 +42,33 @@ enum {
 };
 
 enum perf_feature {
+	PERF_FEATURE_BUILD_ID = 2,
+	PERF_FEATURE_HOSTNAME = 3,
+	PERF_FEATURE_OSRELEASE = 4,
+	PERF_FEATURE_VERSION = 5,
 	PERF_FEATURE_ARCH = 6,
 	PERF_FEATURE_NRCPUS = 7,
+	PERF_FEATURE_CPUDESC = 8,
 	PERF_FEATURE_CPUID = 9,
+	PERF_FEATURE_CMDLINE = 11,
+	PERF_FEATURE_EVENT_DESC = 12,
+	PERF_FEATURE_PMU_MAPPINGS = 16,
+	PERF_FEATURE_GROUP_DESC = 17,
 	PERF_FEATURE_AUXTRACE = 18,
 	PERF_FEATURE_SAMPLE_TIME = 21,
+	PERF_FEATURE_DIR_FORMAT = 24,
 };
+
+/* The body of a HEADER_BUILD_ID record, up to the file's name. The BUILD_ID feature holds such
+ * records. */
+struct perf_build_id {
+	int32_t pid;
+	uint8_t id[20];
+	uint8_t size; /* of the id, if the record's misc has this bit: */
+	uint8_t reserved[3];
+};
+
+#define PERF_BUILD_ID_HAS_SIZE (1 << 15)
 
 /* The body of an AUXTRACE record. @size bytes of trace follow the record. */
 struct perf_auxtrace {

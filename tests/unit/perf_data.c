@@ -134,7 +134,7 @@ static void a_directory_is_read_from_all_its_parts(void **state)
 
 	head.header.data.size = head.header.features[0] = 0;
 	scratch_write("perf.data/data.1", "");
-	scratch_write_bytes("perf.data/data", &head, sizeof(head));
+	scratch_write_bytes("perf.data/data", &head, offsetof(struct file, samples));
 	scratch_write_bytes("perf.data/data.0", &sound.samples[0], sizeof(struct sample));
 	scratch_write_bytes("perf.data/data.2", &sound.samples[1], sizeof(struct sample));
 	assert_both_samples();
