@@ -86,7 +86,7 @@ static void end(FILE *out, const struct results *results)
 		fputc('\n', out);
 	format_totals(out, "", results);
 	fputc('\n', out);
-	if (results->stopped && results->cases->len == results->planned)
+	if (results_lack_shards(results))
 		fprintf(out, "Incomplete: %s.\n", results->stopped);
 	else if (results->stopped)
 		fprintf(out, "Stopped after %u of %u cases: %s.\n", results->cases->len,

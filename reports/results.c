@@ -160,6 +160,11 @@ unsigned int results_count_change(const struct results *results, enum change cha
 	return count;
 }
 
+bool results_lack_shards(const struct results *results)
+{
+	return results->stopped && results->cases->len == results->planned;
+}
+
 static int by_name(const void *a, const void *b)
 {
 	return g_strcmp0(*(const char *const *)a, *(const char *const *)b);

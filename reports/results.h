@@ -115,6 +115,9 @@ unsigned int results_count_outcome(const struct results *results, const char *so
 				   enum verdict outcome);
 unsigned int results_count_change(const struct results *results, enum change change);
 
+/* Whether all planned cases are there, and yet the run is incomplete. */
+bool results_lack_shards(const struct results *results);
+
 /* Adds each source that @sources lacks, and sorts them by name. */
 void results_list_sources(const struct results *results, GPtrArray *sources);
 

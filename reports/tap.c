@@ -4,8 +4,9 @@
 
 static void begin(FILE *out, const struct results *results)
 {
-	fprintf(out, "TAP version 13\n1..%u\n# perf %s (%s)\n", results->planned,
-		results->perf_version, results->perf_path);
+	fprintf(out, "TAP version 13\n1..%u\n# perf %s (%s)\n",
+		results->planned + results_lack_shards(results), results->perf_version,
+		results->perf_path);
 }
 
 static void add(FILE *out, unsigned int number, const struct result *result)
@@ -25,10 +26,14 @@ static void add(FILE *out, unsigned int number, const struct result *result)
 		format_details(out, "#   ", result);
 }
 
+/* The KTAP parser overlooks a bail-out: it notices only results that are red or missing. */
 static void end(FILE *out, const struct results *results)
 {
 	format_totals(out, "# ", results);
-	if (results->stopped)
+	if (results_lack_shards(results))
+		fprintf(out, "not ok %u " RUN_COMPLETE_CASE "\n# %s\n", results->planned + 1,
+			results->stopped);
+	else if (results->stopped)
 		fprintf(out, "Bail out! %s\n", results->stopped);
 }
 

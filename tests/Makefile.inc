@@ -19,7 +19,7 @@ SCRIPTS := src/vpmu/fetch-arm64-perf workloads/native/record.sh .ci/run workload
 IN_PARALLEL = --no-print-directory --keep-going --output-sync=target \
 	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: test-programs check-format check-scripts $(TEST_RUNS) $(VALGRIND_RUNS) $(TIDY_RUNS) $(COMPILER_RUNS)
+.PHONY: consumer-deps test-consumers test-programs check-format check-scripts $(TEST_RUNS) $(VALGRIND_RUNS) $(TIDY_RUNS) $(COMPILER_RUNS)
 
 test:
 	$(MAKE) $(IN_PARALLEL) $(TEST_RUNS) $(VALGRIND_RUNS)
@@ -47,6 +47,21 @@ $(BUILD)/tests/stand-ins:
 	@mkdir -p $(@D)
 	ln -sfnr tests/stand-ins $@
 
+# The reports and recipes, before the programs that read them. These need CONSUMER_PACKAGES, whose
+# modules only Debian's own Python sees.
+CONSUMER_PACKAGES := chromium chromium-driver lava-common libxml2-utils parallel xz-utils \
+	$(addprefix python3-,jinja2 jsonschema junitparser pexpect requests selenium tz voluptuous yaml)
+
+consumer-deps:
+	DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $(CONSUMER_PACKAGES)
+
+test-consumers: all $(BUILD)/consumers/fetched
+	BUILD=$(BUILD) /usr/bin/python3 -B -m unittest discover --verbose --start-directory tests/consumers
+
+$(BUILD)/consumers/fetched: tests/consumers/fetch-tools
+	$< $(@D)
+	@touch $@
+
 COVERAGE := $(BUILD)/coverage
 
 coverage:
@@ -66,7 +81,8 @@ check-format:
 	@clang-format --dry-run -Werror $(C_FILES)
 
 check-scripts:
-	shellcheck $(SCRIPTS)
+	shellcheck $(SCRIPTS) tests/consumers/fetch-tools recipes/*.sh
+	flake8 tests/consumers
 
 # Through CC, -Werror also reaches what takes no CFLAGS. clang finds -no-pie idle beside -static.
 $(COMPILER_RUNS): compile-with-%:

@@ -61,7 +61,7 @@ static void a_missing_shard_is_never_green(void **state)
 	assert_contains(scratch_read("stdout"), "Incomplete: missing shards: 2/3.");
 	assert_contains(scratch_read("out/junit.xml"), "<error message=\"the run stopped early: ");
 	assert_exits(99, "report out --out again --format tap");
-	assert_contains(scratch_read("stdout"), "Bail out! missing shards: 2/3\n");
+	assert_contains(scratch_read("stdout"), " perfvet.run.complete\n# missing shards: 2/3\n");
 	run_shard(2, 3, FEW);
 	assert_exits(0, "report 1 2 3 --out out --require sim");
 	assert_exits(1, "report 1 2 3 --out out --require live");

@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""report.html in headless Chromium."""
+import json
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+
+from fixture import FAILING, PASSING, STAND_INS, ConsumerTest
+
+
+class Report(ConsumerTest):
+    @classmethod
+    def setUpClass(cls):
+        options = webdriver.ChromeOptions()
+        for flag in "--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--disable-background-networking":
+            options.add_argument(flag)
+        options.set_capability("goog:loggingPrefs", {"performance": "ALL"})
+        cls.browser = webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)
+        cls.addClassCleanup(cls.browser.quit)
+
+    def open(self, width=1200, scheme="light"):
+        """Loads the report, which must ask for nothing but itself."""
+        page = (self.folder / "out/report.html").as_uri()
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
+                                     dict(width=width, height=2000, deviceScaleFactor=1, mobile=False))
+        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia",
+                                     {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
+        self.browser.get("about:blank")
+        self.browser.get_log("performance")
+        self.browser.get(page)
+        events = [json.loads(entry["message"])["message"] for entry in self.browser.get_log("performance")]
+        asked = {event["params"]["request"]["url"] for event in events
+                 if event["method"] == "Network.requestWillBeSent"}
+        self.assertEqual(asked - {"data:,"}, {page})
+
+    def find(self, selector):
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        return [element.get_attribute("textContent").strip() for element in self.find(selector)]
+
+    def shown(self):
+        return sorted(mark.get_attribute("class").split()[1] for mark in self.find("#grid .case")
+                      if mark.is_displayed())
+
+    def test_totals_and_the_filter(self):
+        self.run_mixed()
+        self.open()
+        self.assertEqual(self.texts("#totals .chip"), ["1 skip", "1 pass", "1 fail", "1 xfail"])
+        left = ["fail", "pass", "skip", "xfail"]
+        self.assertTrue(self.find("section")[0].is_displayed())
+        while left:
+            self.assertEqual(self.shown(), left)
+            self.find(f"#show-{left.pop()}")[0].click()
+        self.assertEqual(self.shown(), [])
+        self.assertFalse(self.find("section")[0].is_displayed())
+
+    def test_a_failure_has_its_trees_side_by_side(self):
+        self.run_mixed()
+        self.open()
+        self.find("#grid .fail")[0].click()
+        expected, actual = (tree.rect for tree in self.find("section:target .trees pre"))
+        self.assertEqual(expected["y"], actual["y"])
+        self.assertLess(expected["x"] + expected["width"], actual["x"])
+        self.assertEqual(self.texts("mark"), ["call    main+0x1 -> outer", "call    main+0x1 -> other"])
+        self.assertIn("\n    call    outer+0x8 -> middle\n      call    middle", self.texts(".trees pre")[0])
+        self.assertRegex(self.texts("section code")[0], f"^perfvet run {FAILING} --perf ")
+
+    def test_the_plot_has_ratios_samples_and_switches(self):
+        self.env["MISPRINT"] = "5d"
+        self.call("perfvet", "run", "--perf", STAND_INS / "misprint", PASSING, status=1)
+        self.open()
+        self.assertEqual(self.texts("svg circle"), ["cbr 24", "cbr 32", "cbr 12"])
+        (bar,), (line,) = self.find("svg rect"), self.find("svg path")
+        first, second, third = (dot.rect for dot in self.find("svg circle"))
+        self.assertTrue(first["x"] < second["x"] < third["x"] < bar.rect["x"] + bar.rect["width"])
+        self.assertTrue(bar.rect["y"] < second["y"] < first["y"] < third["y"])
+        self.assertAlmostEqual(line.rect["height"], third["y"] - second["y"], delta=3)
+        self.assertEqual(len(self.find("svg line")), 1)
+
+    def test_runs_are_columns(self):
+        self.call("perfvet", "run", FAILING, PASSING, "--label", "stock", "--out", "a")
+        self.run_mixed("--label", "patched", "--out", "b")
+        self.call("perfvet", "report", "a", "b", "--out", "out", status=1)
+        self.open()
+        self.assertEqual(self.texts("#runs tr:first-child th"), ["", "1 · stock", "2 · patched"])
+        self.assertEqual(self.texts("#differences tr + tr > *"), [FAILING, "pass", "fail"])
+
+    def test_perfs_words_stay_text(self):
+        self.run_garbled()
+        self.open()
+        self.assertEqual(self.find("img, script, i"), [])
+        self.assertIn("<img src=x><script>", self.texts("section pre")[0])
+
+    def test_it_follows_the_colour_scheme_and_fits_a_phone(self):
+        self.run_mixed()
+        for scheme, colour in ("light", "rgba(255, 255, 255, 1)"), ("dark", "rgba(18, 22, 27, 1)"):
+            self.open(380, scheme)
+            self.assertEqual(self.find("body")[0].value_of_css_property("background-color"), colour)
+            self.assertLessEqual(self.find("html")[0].get_property("scrollWidth"), 380)
