@@ -11,7 +11,8 @@ function main
 	call	*(%r9)
 	mov	(%r9), %r10
 	notrack call *%r10
-	bnd call leaf
+	.byte	0xf2			/* bnd, which clang's assembler does not know */
+	call	leaf
 	xor	%ecx, %ecx
 	jrcxz	1f
 	nop
