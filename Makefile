@@ -7,12 +7,22 @@
 #   make lint       clang-format, clang-tidy, shellcheck, and warnings as errors
 #   make coverage   an lcov report of the tests, in build/coverage/html
 #   make arm64-perf unpack Debian's arm64 perf, for the vpmu-etm cases
+#   make install    copy it to PREFIX (/usr/local), under DESTDIR; `make uninstall` removes it
+#   make deb        a Debian package, in build/deb
+#   make perf-coverage PERF=path
+#                   an lcov report of a perf that was built for it, in build/perf-coverage/html
 #   make clean
+#
+# LIBIPT=no builds without libipt, as happens anyway where the compiler cannot find it.
 
 PACKAGES := build-essential pkg-config linux-perf libglib2.0-dev libyaml-dev libjansson-dev \
-	libzstd-dev libelf-dev libipt-dev libopencsd-dev libunicorn-dev libcapstone-dev \
-	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user libc6-dbg elfutils \
-	libcmocka-dev valgrind lcov perl busybox
+	libzstd-dev libelf-dev libopencsd-dev libunicorn-dev libcapstone-dev \
+	qemu-user libc6-dbg elfutils libcmocka-dev valgrind lcov perl busybox debhelper
+
+# Debian has libipt only for x86. Without it, no case needs a compiler for the other architecture.
+ifeq ($(shell uname -m),x86_64)
+PACKAGES += libipt-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+endif
 
 .PHONY: all deps run test lint coverage arm64-perf clean
 
@@ -32,7 +42,7 @@ $(OTHER_GOALS): deps
 
 else
 
-VERSION := 0.1.0
+VERSION := $(shell awk -F '[()]' '{ print $$2; exit }' debian/changelog)
 BUILD := build
 LIBRARIES := glib-2.0 yaml-0.1 jansson libzstd libelf unicorn capstone
 
@@ -41,9 +51,23 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE '-DPERFVET_VERSION="$(VERSION)"' $(WARNINGS) "-ffile-prefix-map=$(CURDIR)=."
 INCLUDES := -I. $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
-LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lipt -lopencsd_c_api -lopencsd -lm
+LIBS = $(shell pkg-config --libs $(LIBRARIES)) $(LIBS_IPT) -lopencsd_c_api -lopencsd -lm
 
-SOURCES := $(filter-out decoders/dlfilter.c src/vpmu/%,$(wildcard src/*/*.c decoders/*.c reports/*.c harness/*.c))
+# The header alone would mislead: a cross compiler sees this machine's own.
+LIBIPT := $(shell echo 'int main(void) { return 0; }' | \
+	$(CC) $(CPPFLAGS) $(LDFLAGS) -include intel-pt.h -xc - -lipt -o /dev/null 2>/dev/null && echo yes || echo no)
+
+ifeq ($(LIBIPT),yes)
+LIBS_IPT := -lipt
+LEFT_OUT := decoders/no_libipt.c
+else ifeq ($(LIBIPT),no)
+LEFT_OUT := decoders/libipt.c decoders/pt_packets.c src/sim/pt_%.c
+else
+$(error LIBIPT is yes or no)
+endif
+
+SOURCES := $(filter-out $(LEFT_OUT) decoders/dlfilter.c src/vpmu/%, \
+	$(wildcard src/*/*.c decoders/*.c reports/*.c harness/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
 
@@ -61,10 +85,14 @@ run: all
 clean:
 	rm -rf $(BUILD)
 
-$(BUILD)/perfvet: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+$(BUILD)/perfvet: $(OBJECTS) $(BUILD)/objects/libipt.$(LIBIPT)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(LIBS)
 
-$(BUILD)/objects/%.o: %.c Makefile
+# So that the program is linked anew when libipt comes or goes.
+$(BUILD)/objects/libipt.$(LIBIPT):
+	@mkdir -p $(@D) && rm -f $(basename $@).* && touch $@
+
+$(BUILD)/objects/%.o: %.c Makefile debian/changelog
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -74,19 +102,22 @@ $(BUILD)/golden:
 	@mkdir -p $(@D)
 	ln -sfnr golden $@
 
-# This runs inside perf, so it takes no CFLAGS, which may ask for coverage or a sanitizer.
+# These run inside perf or around it, so they take no CFLAGS, which may ask for coverage or a sanitizer.
+PLAIN = $(LANGUAGE) $(CPPFLAGS) -O2 -g -Wl,-z,now
+
 $(BUILD)/dlfilter.so: decoders/dlfilter.c
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) -O2 -shared -fPIC -o $@ $<
+	$(CC) $(PLAIN) -shared -fPIC -o $@ $<
 
 $(BUILD)/vpmu/broker: src/vpmu/broker.c $(wildcard src/vpmu/*.h)
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) -I. -O2 -o $@ $<
+	$(CC) $(PLAIN) -I. -o $@ $<
 
 arm64-perf: all
 	src/vpmu/fetch-arm64-perf $(BUILD)/arm64-perf
 
 include tests/Makefile.inc
+include packaging/Makefile.inc
 -include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)
 
 endif

@@ -56,5 +56,9 @@ struct trace_decoder {
 
 extern const struct trace_decoder libipt_decoder, opencsd_decoder;
 
+/* In a build without libipt, its decoder has no @decode. These tell the user so. */
+#define LIBIPT_ABSENCE "perfvet was built without"
+#define LIBIPT_REMEDY "install libipt-dev, which Debian has only for x86, and build perfvet again"
+
 typedef struct aux Aux;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Aux, aux_free)

@@ -9,6 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "decoders/aux.h"
 #include "harness/board.h"
 #include "harness/home.h"
 #include "harness/virtual_pmu.h"
@@ -102,6 +103,11 @@ static const char *probe_opencsd(const struct perf *perf)
 		       NULL;
 }
 
+static const char *probe_libipt(const struct perf *perf)
+{
+	return libipt_decoder.decode ? NULL : LIBIPT_ABSENCE;
+}
+
 /* For what 6.1 lacks, and no release between the two has been tried with. */
 static const char *probe_6_12(const struct perf *perf)
 {
@@ -130,6 +136,7 @@ static const struct need {
 	  "`sudo apt-get install libelf-dev`, and build perf again" },
 	{ "opencsd", probe_opencsd, "OpenCSD",
 	  "`sudo apt-get install libopencsd-dev`, and build perf with CORESIGHT=1" },
+	{ "libipt", probe_libipt, "libipt", LIBIPT_REMEDY },
 	{ "cycle-samples", probe_6_12, "--itrace=y", "use perf 6.12 or later" },
 	{ "trace-times", probe_6_12, "--itrace=T", "use perf 6.12 or later" },
 	{ "dynamic-trace-ids", probe_6_12, "CoreSight's dynamic trace ids",
@@ -204,6 +211,10 @@ const char *needs_unmet(struct needs *needs, const struct test_case *c)
 	g_auto(GStrv) names = g_strsplit(all, " ", -1);
 	g_autofree char *lack = c->source->lack ? c->source->lack(c, needs->bench.kit) : NULL;
 	const char *unmet = g_intern_string(lack);
+
+	/* Every source of Intel PT needs this, and without it no other remedy would help. */
+	if (g_str_has_suffix(c->source->name, "-pt"))
+		unmet = probe(needs, need_named("libipt")) ?: unmet;
 
 	/* A kit has done its recording elsewhere. */
 	list_for_each(name, names)

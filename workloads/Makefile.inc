@@ -17,12 +17,12 @@ CC_x86_64 ?= x86_64-linux-gnu-gcc
 CC_arm64 ?= aarch64-linux-gnu-gcc
 QEMU_x86_64 ?= qemu-x86_64
 QEMU_arm64 ?= qemu-aarch64
-PACKAGES_x86_64 := gcc-x86-64-linux-gnu
+PACKAGES_x86_64 := gcc-x86-64-linux-gnu and libc6-dev-amd64-cross
 PACKAGES_arm64 := gcc-aarch64-linux-gnu and libc6-dev-arm64-cross
 
-ifeq ($(shell uname -m),x86_64)
-CC_x86_64 := $(CC)
-endif
+# CC serves the architecture that it compiles for, which in a cross build is not this machine's.
+OWN_ARCH := $(patsubst aarch64,arm64,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine))))
+CC_$(OWN_ARCH) := $(CC)
 
 program = $(shell command -v $(firstword $(1)))
 
@@ -80,7 +80,7 @@ $$(NATIVE_$(1))/record.sh: workloads/native/record.sh
 # The mock replaces functions that _FORTIFY_SOURCE would define inline.
 $(BUILD)/vpmu/$(1)/perfvet-vpmu.so: $$(wildcard src/vpmu/*.[ch]) workloads/native/protocol.h
 	@mkdir -p $$(@D)
-	$$(CC_$(1)) $$(LANGUAGE) -I. -O2 -U_FORTIFY_SOURCE -shared -fPIC -o $$@ \
+	$$(CC_$(1)) $$(LANGUAGE) -I. -O2 -U_FORTIFY_SOURCE -Wl,-z,now -shared -fPIC -o $$@ \
 		$$(filter-out %/broker.c,$$(filter %.c,$$^))
 
 $$(FOLDER_$(1))/%: workloads/trace/%.S $$(wildcard workloads/trace/*.inc)
