@@ -146,5 +146,5 @@ void html_add_plot(GString *page, const GArray *moments)
 	g_string_append(
 		page,
 		"</svg><figcaption>Bars: from a switch in to a switch out. Line: the true core-to-bus ratio. "
-		"Dots: perf's cbr samples. Dashes: the first difference.</figcaption></figure>\n");
+		"Dots: perf's cbr samples, at its own times. Dashes: the first difference.</figcaption></figure>\n");
 }

@@ -50,7 +50,7 @@ $(BUILD)/tests/stand-ins:
 # The reports and recipes, before the programs that read them. These need CONSUMER_PACKAGES, whose
 # modules only Debian's own Python sees.
 CONSUMER_PACKAGES := chromium chromium-driver lava-common libxml2-utils parallel xz-utils \
-	$(addprefix python3-,jinja2 jsonschema junitparser pexpect requests selenium tz voluptuous yaml)
+	$(addprefix python3-,jinja2 jsonschema junitparser pexpect requests selenium voluptuous yaml)
 
 consumer-deps:
 	DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $(CONSUMER_PACKAGES)
