@@ -54,3 +54,64 @@ GHashTable *feature_build_ids(const struct perf_data *data)
 		add_build_id(ids, record);
 	return ids;
 }
+
+static GStrv end_list(GPtrArray *list)
+{
+	g_ptr_array_add(list, NULL);
+	return (GStrv)g_ptr_array_free(list, FALSE);
+}
+
+GStrv feature_command(const struct perf_data *data)
+{
+	struct cursor bytes = data->features[PERF_FEATURE_CMDLINE];
+	uint32_t count = cursor_u32(&bytes);
+	GPtrArray *words = g_ptr_array_new();
+	char *word;
+
+	while (words->len < MIN(count, FEATURE_MAX_WORDS) && (word = take_string(&bytes)))
+		g_ptr_array_add(words, word);
+	return end_list(words);
+}
+
+GStrv feature_event_names(const struct perf_data *data)
+{
+	struct cursor bytes = data->features[PERF_FEATURE_EVENT_DESC];
+	uint32_t count = cursor_u32(&bytes), attr_size = cursor_u32(&bytes);
+	GPtrArray *names = g_ptr_array_new();
+
+	while (names->len < MIN(count, data->attrs->len)) {
+		uint64_t ids;
+		char *name;
+
+		cursor_take(&bytes, attr_size);
+		ids = cursor_u32(&bytes);
+		name = take_string(&bytes);
+		if (!name)
+			break;
+		g_ptr_array_add(names, name);
+		cursor_take(&bytes, ids * sizeof(uint64_t));
+	}
+	return end_list(names);
+}
+
+GArray *feature_group_leaders(const struct perf_data *data)
+{
+	struct cursor bytes = data->features[PERF_FEATURE_GROUP_DESC];
+	GArray *leaders = g_array_new(FALSE, FALSE, sizeof(int));
+	uint32_t count = cursor_u32(&bytes), next = 0;
+
+	while (leaders->len < data->attrs->len)
+		g_array_append_vals(leaders, &(int){ -1 }, 1);
+	for (uint32_t i = 0; i < MIN(count, leaders->len); i++) {
+		uint32_t leader, members;
+
+		cursor_take(&bytes, cursor_u32(&bytes));
+		leader = cursor_u32(&bytes);
+		members = cursor_u32(&bytes);
+		if (leader < next || leader >= leaders->len || members > leaders->len - leader)
+			break;
+		for (next = leader; next < leader + members; next++)
+			g_array_index(leaders, int, next) = (int)leader;
+	}
+	return leaders;
+}

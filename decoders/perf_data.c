@@ -39,19 +39,22 @@ bool perf_data_damaged(struct perf_data *data, const struct perf_part *part, uin
 bool perf_data_add_event(struct perf_data *data, struct cursor bytes, struct cursor ids,
 			 GError **error)
 {
-	struct perf_event_attr *attr;
+	struct perf_data_event *event;
 
 	data->id_count += ids.left / sizeof(uint64_t);
 	if (data->attrs->len == PERF_DATA_MAX_EVENTS || data->id_count > PERF_DATA_MAX_IDS)
 		return set_error(error, "over the limit of %d events with %d ids",
 				 PERF_DATA_MAX_EVENTS, PERF_DATA_MAX_IDS);
-	attr = g_new0(struct perf_event_attr, 1);
-	cursor_read(&bytes, attr, MIN(bytes.left, sizeof(*attr)));
-	g_ptr_array_add(data->attrs, attr);
+	event = g_new(struct perf_data_event, 1);
+	*event = (struct perf_data_event){ .index = data->attrs->len,
+					   .ids = ids.left / sizeof(uint64_t) };
+	cursor_read(&bytes, &event->attr, MIN(bytes.left, sizeof(event->attr)));
+	data->branch_counters |= !!(event->attr.branch_sample_type & PERF_BRANCH_HAS_COUNTERS);
+	g_ptr_array_add(data->attrs, event);
 	while (ids.left >= sizeof(uint64_t)) {
 		uint64_t id = cursor_u64(&ids);
 
-		g_hash_table_insert(data->attr_by_id, g_memdup2(&id, sizeof(id)), attr);
+		g_hash_table_insert(data->attr_by_id, g_memdup2(&id, sizeof(id)), event);
 	}
 	return true;
 }

@@ -45,9 +45,22 @@ struct perf_data {
 	char *damage; /* where a salvaged file ends and why; a walk may set it too */
 
 	bool salvaging;
+	bool branch_counters; /* whether any event asks for them */
 	uint64_t id_count;
 	uint64_t learned; /* the offset up to which walks have taken in the header's records */
 };
+
+/* Each of those attrs is the start of one of these. */
+struct perf_data_event {
+	struct perf_event_attr attr;
+	unsigned int index;
+	uint64_t ids;
+};
+
+static inline const struct perf_data_event *perf_event_of(const struct perf_event_attr *attr)
+{
+	return (const struct perf_data_event *)attr;
+}
 
 struct perf_data *perf_data_open(const char *path, GError **error);
 

@@ -11,7 +11,11 @@
 
 static size_t bytes_for(uint64_t fields)
 {
-	return WORD * (size_t)__builtin_popcountll(fields);
+	size_t bytes = 0;
+
+	for (; fields; fields &= fields - 1)
+		bytes += WORD;
+	return bytes;
 }
 
 /* perf sees to it that all events keep their id at the same place. Its own records have id 0. */
@@ -24,6 +28,8 @@ static const struct perf_event_attr *find_attr(const struct perf_data *data,
 	size_t offset;
 
 	if (data->attrs->len == 1 || !(type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID)))
+		return first;
+	if (record->header.type != PERF_RECORD_SAMPLE && !first->sample_id_all)
 		return first;
 	if (record->header.type == PERF_RECORD_SAMPLE)
 		offset = type & PERF_SAMPLE_IDENTIFIER ?
@@ -103,7 +109,45 @@ struct perf_read perf_sample_next_read(struct perf_sample *sample)
 	return read;
 }
 
-static void read_sample(struct cursor *body, struct perf_sample *sample)
+static void skip_branches(struct cursor *body, const struct perf_event_attr *attr)
+{
+	uint64_t count = cursor_u64(body);
+
+	cursor_take(body, bytes_for(attr->branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX));
+	take_array(body, count,
+		   sizeof(struct perf_branch_entry) +
+			   bytes_for(attr->branch_sample_type & PERF_BRANCH_HAS_COUNTERS));
+}
+
+/* The first word is the ABI, and 0 if there were no registers to take. */
+static void skip_registers(struct cursor *body, uint64_t mask)
+{
+	if (cursor_u64(body))
+		cursor_take(body, bytes_for(mask));
+}
+
+/* The fields after the branch stack. */
+static void read_tail(struct cursor *body, struct perf_sample *sample)
+{
+	uint64_t type = sample->attr->sample_type;
+
+	if (type & PERF_SAMPLE_REGS_USER)
+		skip_registers(body, sample->attr->sample_regs_user);
+	if (type & PERF_SAMPLE_STACK_USER && cursor_take(body, cursor_u64(body)).left)
+		cursor_take(body, WORD);
+	cursor_take(body, type & PERF_SAMPLE_WEIGHT_TYPE ? WORD : 0);
+	cursor_take(body, bytes_for(type & (PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_TRANSACTION)));
+	if (type & PERF_SAMPLE_REGS_INTR)
+		skip_registers(body, sample->attr->sample_regs_intr);
+	cursor_take(body,
+		    bytes_for(type & (PERF_SAMPLE_PHYS_ADDR | PERF_SAMPLE_CGROUP |
+				      PERF_SAMPLE_DATA_PAGE_SIZE | PERF_SAMPLE_CODE_PAGE_SIZE)));
+	if (type & PERF_SAMPLE_AUX)
+		sample->aux = cursor_take(body, cursor_u64(body));
+}
+
+static void read_sample(const struct perf_data *data, struct cursor *body,
+			struct perf_sample *sample)
 {
 	uint64_t type = sample->attr->sample_type;
 	struct event *event = &sample->event;
@@ -118,6 +162,29 @@ static void read_sample(struct cursor *body, struct perf_sample *sample)
 		take_array(body, cursor_u64(body), WORD);
 	if (type & PERF_SAMPLE_RAW)
 		event->raw_size = cursor_take(body, cursor_u32(body)).left;
+	if (type & PERF_SAMPLE_BRANCH_STACK) {
+		skip_branches(body, sample->attr);
+		/* Another member of its group may have added counters, so the rest has no known
+		 * place. */
+		if (data->branch_counters &&
+		    !(sample->attr->branch_sample_type & PERF_BRANCH_HAS_COUNTERS))
+			return;
+	}
+	if (type >= PERF_SAMPLE_REGS_USER)
+		read_tail(body, sample);
+}
+
+static void read_other(struct cursor *body, uint32_t record_type, struct perf_sample *sample)
+{
+	uint64_t type =
+		sample->attr->sample_id_all ? sample->attr->sample_type & SAMPLE_ID_FIELDS : 0;
+
+	if (record_type == PERF_RECORD_READ) {
+		read_head(body, PERF_SAMPLE_TID, &sample->event);
+		read_counters(body, sample);
+	}
+	cursor_take(body, body->left - bytes_for(type));
+	read_head(body, type, &sample->event);
 }
 
 bool perf_sample_parse(const struct perf_data *data, const struct perf_record *record,
@@ -129,14 +196,10 @@ bool perf_sample_parse(const struct perf_data *data, const struct perf_record *r
 	if (!sample->attr)
 		return set_error(error, "a record of type %u belongs to no event",
 				 record->header.type);
-	if (record->header.type == PERF_RECORD_SAMPLE) {
-		read_sample(&body, sample);
-	} else if (sample->attr->sample_id_all) {
-		uint64_t type = sample->attr->sample_type & SAMPLE_ID_FIELDS;
-
-		cursor_take(&body, body.left - bytes_for(type));
-		read_head(&body, type, &sample->event);
-	}
+	if (record->header.type == PERF_RECORD_SAMPLE)
+		read_sample(data, &body, sample);
+	else
+		read_other(&body, record->header.type, sample);
 	return !body.overrun || set_error(error, "a record of type %u is shorter than its fields",
 					  record->header.type);
 }

@@ -10,12 +10,14 @@ struct perf_sample {
 	struct event event;  /* only its fields are set, not its kind */
 	uint64_t read_count; /* how many counters were read with it */
 	struct cursor reads;
+	struct cursor aux; /* the trace in it */
 };
 
 struct perf_read {
 	uint64_t value, id;
 };
 
+/* A READ record gives its counters as a sample does. */
 bool perf_sample_parse(const struct perf_data *data, const struct perf_record *record,
 		       struct perf_sample *sample, GError **error);
 

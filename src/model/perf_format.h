@@ -23,6 +23,10 @@ struct perf_file_header {
 	uint64_t features[PERF_FEATURE_BITS / 64];
 };
 
+/* Newer than some <linux/perf_event.h>: a record's type, and a bit of branch_sample_type. */
+#define PERF_RECORD_DEFERRED_CHAIN 22
+#define PERF_BRANCH_HAS_COUNTERS (1 << 19)
+
 /* Records that perf itself adds. They have no sample id. */
 enum {
 	PERF_RECORD_USER_START = 64,
@@ -34,6 +38,7 @@ enum {
 	PERF_RECORD_AUXTRACE_INFO = 70,
 	PERF_RECORD_AUXTRACE = 71,
 	PERF_RECORD_AUXTRACE_ERROR = 72,
+	PERF_RECORD_STAT = 76,
 	PERF_RECORD_EVENT_UPDATE = 78,
 	PERF_RECORD_TIME_CONV = 79,
 	PERF_RECORD_HEADER_FEATURE = 80,
