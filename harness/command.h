@@ -31,7 +31,7 @@ struct command {
 	}
 
 extern const struct command report_command, doctor_command, explore_command, kit_command,
-	list_command, run_command, synth_command;
+	inspect_command, list_command, run_command, synth_command;
 
 /* Reads the options in @entries, and handles --help. Leaves the operands in @operands. */
 bool command_parse(const struct command *command, const GOptionEntry *entries, char **argv,
