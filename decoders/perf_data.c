@@ -122,7 +122,8 @@ static bool read_features(struct opening *opening, struct cursor table, GError *
 			return false;
 	}
 	opening->end = MAX(opening->end, size - table.left);
-	if (data->salvaging && opening->end < size)
+	/* Some tools that rewrite recordings pad the file to whole words. */
+	if (data->salvaging && opening->end < size && size != (opening->end + 7) / 8 * 8)
 		perf_data_damaged(data, opening->part, opening->end, error,
 				  "the recording ends, and %" PRIu64 " stray bytes follow",
 				  size - opening->end);

@@ -93,9 +93,9 @@ static json_t *describe_counter(const struct survey_event *event)
 {
 	if (!event->counted)
 		return json_null();
-	return json_pack("{so so so so sb}", "value", number(event->value), "time_enabled",
+	return json_pack("{so so so so}", "value", number(event->value), "time_enabled",
 			 number(event->enabled), "time_running", number(event->running), "scaled",
-			 number(event->scaled), "multiplexed", event->running < event->enabled);
+			 number(event->scaled));
 }
 
 static json_t *list_events(const struct survey *survey)
