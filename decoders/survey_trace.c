@@ -98,16 +98,20 @@ struct stretch {
 	uint64_t offset, size, flags;
 };
 
+/* Bytes that are announced twice count once. */
 static void announce(struct survey_stream *stream, struct stretch stretch)
 {
+	uint64_t end = stretch.offset + stretch.size;
+
 	if (!stream)
 		return;
 	stream->aux_records++;
 	stream->truncated += !!(stretch.flags & PERF_AUX_FLAG_TRUNCATED);
-	if (stretch.flags & PERF_AUX_FLAG_OVERWRITE || !stretch.size)
+	if (stretch.flags & PERF_AUX_FLAG_OVERWRITE || !stretch.size ||
+	    end <= stream->announced_end)
 		return;
-	stream->announced += stretch.size;
-	stream->announced_end = MAX(stream->announced_end, stretch.offset + stretch.size);
+	stream->announced += end - MAX(stretch.offset, stream->announced_end);
+	stream->announced_end = end;
 }
 
 static void take_aux(struct survey *survey, struct trace *trace, struct cursor body,

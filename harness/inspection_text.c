@@ -64,9 +64,9 @@ static void put_counter(GString *out, const json_t *counter)
 
 	g_string_append_printf(out, "     counted %lld", number(counter, "value"));
 	if (running < enabled)
-		g_string_append_printf(
-			out, ", running %.2f%% of the time, scaled count %lld",
-			100 * (double)running / (double)enabled, number(counter, "scaled"));
+		g_string_append_printf(out, ", running %.2f%% of the time, scaled count %lld",
+				       100 * (double)running / (double)enabled,
+				       number(counter, "scaled"));
 	else if (enabled)
 		g_string_append(out, ", running all the time");
 	g_string_append_c(out, '\n');
