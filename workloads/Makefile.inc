@@ -120,3 +120,8 @@ $(BUILD)/workloads/kernel/vmlinux.missing:
 
 WORKLOADS += $(addsuffix $(if $(call program,$(CC_x86_64)),,.missing), \
 	$(FOLDER_x86_64)/legacy $(BUILD)/workloads/kernel/vmlinux)
+
+# These serve only Intel PT, so without libipt a compiler alone would not help.
+ifeq ($(LIBIPT),no)
+$(FOLDER_x86_64)/%.missing: LACK_x86_64 := libipt, which Debian has only for x86, and $(LACK_x86_64)
+endif
