@@ -61,7 +61,7 @@ ifeq ($(LIBIPT),yes)
 LIBS_IPT := -lipt
 LEFT_OUT := decoders/no_libipt.c
 else ifeq ($(LIBIPT),no)
-LEFT_OUT := decoders/libipt.c decoders/pt_packets.c src/sim/pt_%.c
+LEFT_OUT := decoders/libipt.c decoders/libipt_%.c decoders/pt_packets.c src/sim/pt_%.c
 else
 $(error LIBIPT is yes or no)
 endif
@@ -105,7 +105,7 @@ $(BUILD)/golden:
 # These run inside perf or around it, so they take no CFLAGS, which may ask for coverage or a sanitizer.
 PLAIN = $(LANGUAGE) $(CPPFLAGS) -O2 -g -Wl,-z,now
 
-$(BUILD)/dlfilter.so: decoders/dlfilter.c
+$(BUILD)/dlfilter.so: decoders/dlfilter.c decoders/raw_sample.h
 	@mkdir -p $(@D)
 	$(CC) $(PLAIN) -shared -fPIC -o $@ $<
 

@@ -10,27 +10,45 @@
 /* One AUXTRACE record. */
 struct aux_chunk {
 	uint32_t idx, cpu; /* the CPU is UINT32_MAX in a per-thread recording */
-	uint64_t offset;   /* in all that its buffer has held */
-	GByteArray *bytes;
+	uint32_t tid;
+	uint64_t offset;    /* in all that its buffer has held */
+	uint64_t reference; /* for Intel PT, about the TSC at its end */
+	struct cursor bytes;
 };
 
-/* Where a truncated AUX record ends. */
-struct aux_loss {
-	uint64_t cpu, offset;
+/* One AUX record: the kernel has put that much trace into a buffer. */
+struct aux_fill {
+	uint32_t cpu, tid;
+	uint64_t offset, size, flags;
+	guint chunks_before; /* in the file */
+};
+
+/* From a trace's clock to perf's. */
+struct aux_clock {
+	uint64_t shift, mult, zero;
 };
 
 struct aux {
+	struct perf_data *data;
 	GArray *info; /* the 64-bit words of AUXTRACE_INFO, the trace's type first */
-	GArray *chunks;
-	uint64_t config; /* of the first event */
-	char *cpuid;	 /* from the header; may be NULL */
-	uint64_t flags;	 /* of all AUX records together */
-	GArray *losses;
+	GArray *chunks, *fills;
+	struct aux_clock clock;
+	uint64_t config;	  /* of the trace's event */
+	char *cpuid;		  /* from the header; may be NULL */
+	uint64_t flags;		  /* of all AUX records together */
+	GArray *losses;		  /* the fills after which trace was lost */
 	GHashTable *hardware_ids; /* by CPU, from AUX_OUTPUT_HW_ID records: their low byte */
 };
 
 struct aux *aux_read(const char *path, GError **error);
+/* The same for @data, which it takes. A file with no trace gives an empty @info, and no error. */
+struct aux *aux_new(struct perf_data *data, GError **error);
 void aux_free(struct aux *aux);
+
+/* 0 if there is no trace. */
+enum auxtrace_type aux_type(const struct aux *aux);
+
+uint64_t aux_nanoseconds(const struct aux *aux, uint64_t ticks);
 
 /* Word @index of the info that follows the type, or 0 if there are not that many. */
 uint64_t aux_info(const struct aux *aux, unsigned int index);
@@ -38,8 +56,8 @@ uint64_t aux_info(const struct aux *aux, unsigned int index);
 /* Whether the chunk belongs to CPU or thread number @buffer. */
 bool aux_chunk_is_of(const struct aux_chunk *chunk, unsigned int buffer);
 
-/* Whether the loss is in the chunk's buffer. Per thread, there is taken to be only one. */
-bool aux_loss_is_of(const struct aux_loss *loss, const struct aux_chunk *chunk);
+/* Whether the two are of the same buffer. */
+bool aux_fill_is_of(const struct aux_fill *fill, const struct aux_chunk *chunk);
 
 struct trace_decoder {
 	const char *name;

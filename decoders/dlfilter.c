@@ -8,9 +8,46 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "raw_sample.h"
+
 /* perf fills this in when it loads us. */
 extern struct perf_dlfilter_fns perf_dlfilter_fns;
 struct perf_dlfilter_fns perf_dlfilter_fns;
+
+static int writes_raw;
+
+int start(void **data, void *ctx)
+{
+	int count = 0;
+	char **args = perf_dlfilter_fns.args(ctx, &count);
+
+	writes_raw = count && !strcmp(args[0], RAW_SAMPLES_ARGUMENT);
+	return 0;
+}
+
+/* This comes before perf looks up symbols, which takes longer than decoding. */
+int filter_event_early(void *data, const struct perf_dlfilter_sample *sample, void *ctx)
+{
+	struct raw_sample raw = { RAW_BRANCH,	      sample->flags, (__u32)sample->cpu,
+				  (__u32)sample->tid, sample->time,  sample->ip,
+				  sample->addr };
+	const __u8 *payload = sample->raw_data;
+
+	if (!writes_raw)
+		return 0;
+	if (!strcmp(sample->event, "cbr") && sample->raw_size) {
+		raw.kind = RAW_CBR;
+		raw.value = *payload;
+	} else if (!strcmp(sample->event, "psb") &&
+		   sample->raw_size >= sizeof(__u32) + sizeof(raw.value)) {
+		raw.kind = RAW_PSB;
+		memcpy(&raw.value, payload + sizeof(__u32), sizeof(raw.value));
+	} else if (strncmp(sample->event, "branches", strlen("branches")) || !sample->flags) {
+		return 1;
+	}
+	fwrite_unlocked(&raw, sizeof(raw), 1, stdout);
+	return 1;
+}
 
 static void print_place(const struct perf_dlfilter_al *place)
 {
@@ -63,6 +100,7 @@ int filter_event(void *data, const struct perf_dlfilter_sample *sample, void *ct
 /* Tells a perf that had no samples to show from one that showed nothing at all. */
 int stop(void *data, void *ctx)
 {
-	puts("@");
+	if (!writes_raw)
+		puts("@");
 	return 0;
 }

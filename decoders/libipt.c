@@ -1,15 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The reference decoder for Intel PT. */
-#include <stdio.h>
-#include <string.h>
-
-#include "decoders/aux.h"
+/* The reference decoder for the Intel PT trace of a known workload. */
+#include "decoders/libipt_setup.h"
 #include "decoders/pt_packets.h"
+#include "decoders/pt_segment.h"
 #include "src/base/each.h"
 #include "src/model/course.h"
-
-#define OPCODE_ESCAPE 0x0f
-#define OPCODE_CALL 0xe8
 
 struct decoding {
 	struct pt_insn_decoder *libipt;
@@ -58,37 +53,12 @@ static void add_branch(struct decoding *decoding, uint64_t ip, uint64_t addr, ui
 			       .flags = FLAG_BRANCH | flags });
 }
 
-/* The flags of @insn, if it is a branch and has gone to @ip; otherwise 0. */
-static uint64_t flags_of(const struct pt_insn *insn, uint64_t ip)
-{
-	/* A far transfer is a SYSCALL or SYSRET, which start with this after any prefix, or an INT
-	 * or IRET. */
-	uint64_t far = memchr(insn->raw, OPCODE_ESCAPE, insn->size) ? FLAG_SYSCALL : FLAG_INTERRUPT;
-
-	switch (insn->iclass) {
-	case ptic_call:
-		return FLAG_BRANCH | FLAG_CALL;
-	case ptic_return:
-		return FLAG_BRANCH | FLAG_RETURN;
-	case ptic_far_call:
-		return FLAG_BRANCH | FLAG_CALL | far;
-	case ptic_far_return:
-		return FLAG_BRANCH | FLAG_RETURN | far;
-	case ptic_cond_jump:
-		return ip == insn->ip + insn->size ? 0 : FLAG_BRANCH | FLAG_CONDITIONAL;
-	case ptic_jump:
-		return FLAG_BRANCH;
-	default:
-		/* libipt calls a call to the next instruction no call at all. */
-		return insn->raw[0] == OPCODE_CALL ? FLAG_BRANCH | FLAG_CALL : 0;
-	}
-}
-
 static void arrive(struct decoding *decoding, uint64_t ip, uint64_t more_flags)
 {
-	uint64_t flags = flags_of(&decoding->last, ip);
+	const struct pt_insn *last = &decoding->last;
+	uint64_t flags = libipt_flags(last);
 
-	if (flags)
+	if (flags && !(flags & FLAG_CONDITIONAL && ip == last->ip + last->size))
 		add_branch(decoding, decoding->last.ip, ip, flags | more_flags);
 	decoding->last = (struct pt_insn){ 0 };
 }
@@ -152,28 +122,18 @@ static int follow(struct decoding *decoding)
 	return status;
 }
 
-/* Decodes @bytes, a stretch of the buffer with nothing lost inside it, and empties them. */
-static void decode_stretch(struct decoding *decoding, const struct aux *aux,
-			   const struct space *space, GByteArray *bytes)
+static void decode_segment(struct decoding *decoding, const struct aux *aux,
+			   const struct space *space, const struct pt_segment *segment)
 {
+	/* A copy, since the screen writes into it. */
+	g_autoptr(GByteArray) bytes = g_byte_array_new();
 	struct pt_config config;
 	int64_t backwards;
 	int status;
 
-	if (!bytes->len)
-		return;
-	pt_config_init(&config);
-	config.begin = bytes->data;
-	config.end = bytes->data + bytes->len;
-	config.mtc_freq = (aux->config & PT_CONFIG_MTC_PERIOD) >> PT_CONFIG_MTC_PERIOD_SHIFT;
-	config.nom_freq = (uint8_t)aux_info(aux, PT_INFO_NOMINAL_RATIO);
-	config.cpuid_0x15_eax = (uint32_t)aux_info(aux, PT_INFO_TSC_CTC_DENOMINATOR);
-	config.cpuid_0x15_ebx = (uint32_t)aux_info(aux, PT_INFO_TSC_CTC_NUMERATOR);
-	if (sscanf(aux->cpuid ?: "", "GenuineIntel,%hu,%hhu,%hhu", &config.cpu.family,
-		   &config.cpu.model, &config.cpu.stepping) == 3) {
-		config.cpu.vendor = pcv_intel;
-		pt_cpu_errata(&config.errata, &config.cpu);
-	}
+	array_for_each(const struct cursor, piece, segment->pieces)
+		g_byte_array_append(bytes, piece->at, (guint)piece->left);
+	config = libipt_config(aux, bytes->data, bytes->len);
 	backwards = pt_packets_screen(&config, space);
 	if (backwards >= 0)
 		events_add(decoding->flow,
@@ -188,39 +148,18 @@ static void decode_stretch(struct decoding *decoding, const struct aux *aux,
 		add_error(decoding, pt_errstr(pt_errcode(status)));
 	g_clear_pointer(&decoding->libipt, pt_insn_free_decoder);
 	decoding->base += bytes->len;
-	g_byte_array_set_size(bytes, 0);
+	if (segment->cut_short)
+		add_error(decoding, FLOW_LOST);
 }
 
 static void decode(const struct aux *aux, unsigned int buffer, const struct space *space,
 		   GArray *flow, GArray *ratios)
 {
 	struct decoding decoding = { .flow = flow, .ratios = ratios };
-	g_autoptr(GByteArray) bytes = g_byte_array_new();
-	guint loss = 0;
+	g_autoptr(GArray) segments = pt_segments(aux, buffer);
 
-	array_for_each(const struct aux_chunk, chunk, aux->chunks) {
-		guint done = 0;
-
-		if (!aux_chunk_is_of(chunk, buffer))
-			continue;
-		for (; loss < aux->losses->len; loss++) {
-			const struct aux_loss *lost =
-				&g_array_index(aux->losses, struct aux_loss, loss);
-			uint64_t cut = lost->offset - chunk->offset;
-
-			if (!aux_loss_is_of(lost, chunk))
-				continue;
-
-			if (cut < done || cut > chunk->bytes->len)
-				break;
-			g_byte_array_append(bytes, chunk->bytes->data + done, (guint)cut - done);
-			done = (guint)cut;
-			decode_stretch(&decoding, aux, space, bytes);
-			add_error(&decoding, FLOW_LOST);
-		}
-		g_byte_array_append(bytes, chunk->bytes->data + done, chunk->bytes->len - done);
-	}
-	decode_stretch(&decoding, aux, space, bytes);
+	array_for_each(const struct pt_segment, segment, segments)
+		decode_segment(&decoding, aux, space, segment);
 }
 
 const struct trace_decoder libipt_decoder = { "libipt", decode };

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * In a build without libipt, this stands for all that writes or reads Intel PT packets. The need
- * "libipt" keeps cases away from it, so only `perfvet synth` gets as far as asking for a recorder.
+ * "libipt" keeps cases away from it, so only the commands for one file get as far as asking.
  */
-#include "decoders/aux.h"
+#include "decoders/lane.h"
 #include "src/base/error.h"
 #include "src/sim/pt_writer.h"
 #include "src/sim/recorder.h"
@@ -37,4 +37,9 @@ void pt_writer_step(struct pt_writer *writer, const struct step *step)
 GBytes *pt_writer_cut(struct pt_writer *writer)
 {
 	g_assert_not_reached();
+}
+
+bool pt_lanes_open(struct lane_setting *setting, GPtrArray *lanes, GError **error)
+{
+	return set_error(error, "Intel PT needs libipt (" LIBIPT_ABSENCE "): " LIBIPT_REMEDY);
 }

@@ -1,25 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The reference decoder for ETMv4 and ETE. */
-#include <opencsd/c_api/opencsd_c_api.h>
-
-#include "decoders/aux.h"
+/* The reference decoder for the ETMv4 or ETE trace of a known workload. */
+#include "decoders/etm_unit.h"
 #include "src/base/each.h"
 #include "src/model/course.h"
-
-/* Exception numbers: a system call, and those that its own instruction causes. */
-enum {
-	EXCEPTION_CALL = 2,
-	EXCEPTION_TRAP = 3,
-	EXCEPTION_ALIGNMENT = 10,
-	EXCEPTION_DATA_FAULT = 12,
-};
-
-/* One CPU's block of AUXTRACE_INFO. */
-struct unit {
-	unsigned int cpu;
-	bool ete;
-	ocsd_ete_cfg config;
-};
 
 struct decoding {
 	const struct space *space;
@@ -28,43 +11,6 @@ struct decoding {
 	bool overflowed;
 	struct event branch; /* its target is known only at the next element; flags 0: none */
 };
-
-static GArray *read_units(const struct aux *aux)
-{
-	GArray *units = g_array_new(FALSE, FALSE, sizeof(struct unit));
-	bool counted = aux_info(aux, ETM_INFO_VERSION);
-
-	for (unsigned int at = ETM_INFO_WORDS;
-	     aux_info(aux, at) == ETM_MAGIC_V4 || aux_info(aux, at) == ETM_MAGIC_ETE;) {
-		unsigned int cpu = (unsigned int)aux_info(aux, at + 1),
-			     registers = at + 2 + counted;
-		uint32_t told = GPOINTER_TO_UINT(
-			g_hash_table_lookup(aux->hardware_ids, GUINT_TO_POINTER(cpu)));
-		struct unit unit = {
-			cpu,
-			aux_info(aux, at) == ETM_MAGIC_ETE,
-			{
-				.reg_idr0 = (uint32_t)aux_info(aux, registers + ETM_TRCIDR0),
-				.reg_idr1 = (uint32_t)aux_info(aux, registers + ETM_TRCIDR1),
-				.reg_idr2 = (uint32_t)aux_info(aux, registers + ETM_TRCIDR2),
-				.reg_idr8 = (uint32_t)aux_info(aux, registers + ETM_TRCIDR8),
-				.reg_devarch = (uint32_t)aux_info(aux, registers + ETE_TRCDEVARCH),
-				.reg_configr = (uint32_t)aux_info(aux, registers + ETM_TRCCONFIGR),
-				.reg_traceidr =
-					told ?: (uint8_t)aux_info(aux, registers + ETM_TRCTRACEIDR),
-				.arch_ver = ARCH_AA64,
-				.core_prof = profile_CortexA,
-			},
-		};
-
-		/* Once the kernel hands out trace ids, a CPU that was given none has not traced. */
-		if (told || !g_hash_table_size(aux->hardware_ids) ||
-		    aux->flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW)
-			g_array_append_val(units, unit);
-		at = registers + (counted ? (uint8_t)aux_info(aux, at + 2) : ETM_REGISTERS_V0);
-	}
-	return units;
-}
 
 static void add(struct decoding *decoding, struct event event)
 {
@@ -94,31 +40,22 @@ static void arrive(struct decoding *decoding, uint64_t ip)
 
 static void take_range(struct decoding *decoding, const ocsd_generic_trace_elem *range)
 {
-	bool branch =
-		range->last_i_type == OCSD_INSTR_BR || range->last_i_type == OCSD_INSTR_BR_INDIRECT;
-
 	arrive(decoding, range->st_addr);
 	for (uint64_t ip = range->st_addr; ip < range->en_addr; ip += ARM64_INSN_BYTES)
 		add(decoding,
 		    (struct event){ .kind = EVENT_INSTRUCTION, .known = FIELD_IP, .ip = ip });
-	if (branch && range->last_instr_exec)
-		await_target(
-			decoding, range->en_addr - ARM64_INSN_BYTES,
-			(range->last_i_subtype == OCSD_S_INSTR_BR_LINK ? FLAG_CALL : 0) |
-				(range->last_i_subtype == OCSD_S_INSTR_V8_RET ? FLAG_RETURN : 0) |
-				(range->last_instr_cond ? FLAG_CONDITIONAL : 0));
+	if (etm_range_flags(range) && range->last_instr_exec)
+		await_target(decoding, range->en_addr - ARM64_INSN_BYTES, etm_range_flags(range));
 }
 
 static void take_exception(struct decoding *decoding, const ocsd_generic_trace_elem *element)
 {
-	uint32_t number = element->exception_number;
-	bool fault = number == EXCEPTION_TRAP ||
-		     (number >= EXCEPTION_ALIGNMENT && number <= EXCEPTION_DATA_FAULT);
+	uint64_t flags = etm_exception_flags(element->exception_number);
 
-	if (!space_mapping_at(decoding->space, element->en_addr) || number == EXCEPTION_CALL)
+	if (!space_mapping_at(decoding->space, element->en_addr) || flags & FLAG_SYSCALL)
 		return;
 	arrive(decoding, element->en_addr);
-	await_target(decoding, element->en_addr, FLAG_TRACE_END | (fault ? 0 : FLAG_ASYNC));
+	await_target(decoding, element->en_addr, FLAG_TRACE_END | (flags & FLAG_ASYNC));
 	arrive(decoding, 0);
 }
 
@@ -156,38 +93,17 @@ static ocsd_datapath_resp_t take_element(const void *context, ocsd_trc_index_t i
 	return OCSD_RESP_CONT;
 }
 
-static bool add_unit(dcd_tree_handle_t tree, const struct unit *unit)
-{
-	const ocsd_ete_cfg *ete = &unit->config;
-	ocsd_etmv4_cfg v4 = {
-		.reg_idr0 = ete->reg_idr0,
-		.reg_idr1 = ete->reg_idr1,
-		.reg_idr2 = ete->reg_idr2,
-		.reg_idr8 = ete->reg_idr8,
-		.reg_configr = ete->reg_configr,
-		.reg_traceidr = ete->reg_traceidr,
-		.arch_ver = ete->arch_ver,
-		.core_prof = ete->core_prof,
-	};
-	unsigned char id;
-
-	return ocsd_dt_create_decoder(tree,
-				      unit->ete ? OCSD_BUILTIN_DCD_ETE : OCSD_BUILTIN_DCD_ETMV4I,
-				      OCSD_CREATE_FLG_FULL_DECODER,
-				      unit->ete ? (const void *)ete : &v4, &id) == OCSD_OK;
-}
-
 /* A thread's buffer holds whichever units it ran on; a CPU's trace may lie in any CPU's buffer. */
 static bool set_up(dcd_tree_handle_t tree, const struct aux *aux, unsigned int buffer,
 		   const struct space *space)
 {
 	bool per_thread = g_array_index(aux->chunks, struct aux_chunk, 0).cpu == UINT32_MAX;
 	bool raw = aux->flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW, ready = true;
-	g_autoptr(GArray) units = read_units(aux);
+	g_autoptr(GArray) units = etm_units(aux);
 
-	array_for_each(const struct unit, unit, units)
+	array_for_each(const struct etm_unit, unit, units)
 		if (per_thread ? !raw || unit == (void *)units->data : unit->cpu == buffer)
-			ready &= add_unit(tree, unit);
+			ready &= etm_unit_add(tree, unit);
 	array_for_each(const struct mapping, mapping, space->mappings) {
 		size_t size;
 		const uint8_t *code = mapping_bytes(mapping, &size);
@@ -203,9 +119,9 @@ static void note_losses(struct decoding *decoding, const struct aux *aux,
 			const struct aux_chunk *chunk)
 {
 	decoding->position = chunk->offset;
-	array_for_each(const struct aux_loss, loss, aux->losses)
-		if (aux_loss_is_of(loss, chunk) &&
-		    loss->offset - chunk->offset - 1 < chunk->bytes->len)
+	array_for_each(const struct aux_fill, loss, aux->losses)
+		if (aux_fill_is_of(loss, chunk) &&
+		    loss->offset + loss->size - chunk->offset - 1 < chunk->bytes.left)
 			add_error(decoding, FLOW_LOST);
 }
 
@@ -216,7 +132,7 @@ static void feed(dcd_tree_handle_t tree, const struct aux_chunk *chunk, GArray *
 
 	if (!OCSD_DATA_RESP_IS_FATAL(status))
 		status = ocsd_dt_process_data(tree, OCSD_OP_DATA, (ocsd_trc_index_t)chunk->offset,
-					      chunk->bytes->len, chunk->bytes->data, &used);
+					      (uint32_t)chunk->bytes.left, chunk->bytes.at, &used);
 	if (OCSD_DATA_RESP_IS_FATAL(status))
 		events_add_text(flow, EVENT_ERROR, "OpenCSD gives up after %u bytes of a buffer",
 				used);

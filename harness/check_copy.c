@@ -68,13 +68,13 @@ static bool ask_reference(const struct trial *trial, GArray *events, GError **er
 		return true;
 	}
 	array_for_each(const struct aux_chunk, chunk, tape->aux->chunks) {
-		guint size = chunk->bytes->len;
+		guint size = (guint)chunk->bytes.left;
 
-		while (size && size + 7 > chunk->bytes->len && !chunk->bytes->data[size - 1])
+		while (size && size + 7 > chunk->bytes.left && !chunk->bytes.at[size - 1])
 			size--;
 		written += tape->bursts[burst];
-		describe(trial, burst, size, chunk->offset,
-			 ends_at(chunk->bytes->data, size, written), events);
+		describe(trial, burst, size, chunk->offset, ends_at(chunk->bytes.at, size, written),
+			 events);
 		burst += !!tape->bursts[burst];
 	}
 	return true;

@@ -217,8 +217,7 @@ static void print_as_text(GArray *events, struct quirks *quirks)
 		if (event->flags & FLAG_TRACE_BEGIN && event->flags & FLAG_TRACE_END &&
 		    quirk_on(quirks, QUIRK_TEXT_BEGIN_HIDES_END))
 			event->flags &= ~(uint64_t)FLAG_TRACE_END;
-	if (!events->len && quirks->on)
-		events_add_text(events, EVENT_ERROR, TRIAL_SILENCE);
+	trial_expect_silence(events, quirks);
 }
 
 static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)

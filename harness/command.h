@@ -30,8 +30,8 @@ struct command {
 		name, 0, 0, G_OPTION_ARG_##type, into, about, value \
 	}
 
-extern const struct command report_command, doctor_command, explore_command, kit_command,
-	inspect_command, list_command, run_command, synth_command;
+extern const struct command decode_command, check_command, report_command, doctor_command,
+	explore_command, kit_command, inspect_command, list_command, run_command, synth_command;
 
 /* Reads the options in @entries, and handles --help. Leaves the operands in @operands. */
 bool command_parse(const struct command *command, const GOptionEntry *entries, char **argv,

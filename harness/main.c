@@ -8,9 +8,10 @@
 #include "src/base/each.h"
 #include "src/base/text.h"
 
-static const struct command *const commands[] = { &run_command,	   &report_command,  &list_command,
-						  &doctor_command, &inspect_command, &kit_command,
-						  &synth_command,  &explore_command };
+static const struct command *const commands[] = {
+	&run_command,	 &report_command, &list_command, &doctor_command, &inspect_command,
+	&decode_command, &check_command,  &kit_command,	 &synth_command,  &explore_command
+};
 
 static void print_usage(FILE *out)
 {

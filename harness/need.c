@@ -94,13 +94,9 @@ static const char *probe_symbols(const struct perf *perf)
 	return perf_lacks(perf, "libelf") ? BUILT_WITHOUT : NULL;
 }
 
-/* Early versions do not list OpenCSD among their features. */
 static const char *probe_opencsd(const struct perf *perf)
 {
-	return perf_lacks(perf, "libopencsd") ||
-			       perf_lacks_library(perf, "libopencsd", "libopencsd") ?
-		       BUILT_WITHOUT :
-		       NULL;
+	return perf_lacks_opencsd(perf) ? BUILT_WITHOUT : NULL;
 }
 
 static const char *probe_libipt(const struct perf *perf)

@@ -11,6 +11,7 @@
 
 #define MAX_OUTPUT_BYTES (32 << 20)
 #define LAST_WORDS_BYTES 400
+#define OPENCSD "libopencsd"
 
 static GStrv set_all(GStrv environment, const char *const *variables)
 {
@@ -69,6 +70,7 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 		.max_bytes = call->max_bytes ?: MAX_OUTPUT_BYTES,
 		.cancel_fd = perf->cancel_fd,
 		.drop_syslog = perf->drop_syslog,
+		.consumer = call->consumer,
 	};
 	struct child *child;
 
@@ -166,15 +168,15 @@ bool perf_lacks(const struct perf *perf, const char *feature)
 	return strstr(perf->build_options, line);
 }
 
-bool perf_lacks_library(const struct perf *perf, const char *feature, const char *library)
+bool perf_lacks_opencsd(const struct perf *perf)
 {
 	g_autoptr(Child) child = NULL;
 
-	if (!strstr(perf->build_options, ": [ on") || strstr(perf->build_options, feature))
-		return false;
+	if (!strstr(perf->build_options, ": [ on") || strstr(perf->build_options, OPENCSD))
+		return perf_lacks(perf, OPENCSD);
 	/* Unlike a look at the file, this sees through a wrapper script. */
 	child = ask_version(perf, "LD_DEBUG=files", NULL);
-	return child && !strstr(child->err->str, library);
+	return child && !strstr(child->err->str, OPENCSD);
 }
 
 char *perf_last_words(const struct child *child)

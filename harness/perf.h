@@ -27,8 +27,8 @@ void perf_free(struct perf *perf);
 /* Whether perf itself says that it was built without @feature. */
 bool perf_lacks(const struct perf *perf, const char *feature);
 
-/* Whether perf lists its features, but not @feature, and starts without loading @library. */
-bool perf_lacks_library(const struct perf *perf, const char *feature, const char *library);
+/* The same for OpenCSD, which early versions do not list among their features. */
+bool perf_lacks_opencsd(const struct perf *perf);
 
 struct perf_call {
 	const char *folder; /* where it runs, and its home */
@@ -37,6 +37,7 @@ struct perf_call {
 	const char *const *variables; /* more for its environment, as NAME=VALUE; may be NULL */
 	const char *const *command;   /* what comes before @args, if that is not just perf */
 	size_t max_bytes;	      /* of its output; 0: the usual limit */
+	const struct child_consumer *consumer;
 };
 
 /* Adds the words that start perf. */

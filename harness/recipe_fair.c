@@ -21,6 +21,7 @@ static bool is_fair_to_pt(const struct test_case *c)
 	bool sliced = has(c, "time", ",%"), timed = is(c, "timed", "yes") && !has(c, "itrace", "Z");
 	bool skips = g_regex_match_simple("s\\d", g_hash_table_lookup(c->settings, "itrace") ?: "",
 					  0, 0);
+	bool leaps = has(c, "time", " /");
 	bool at_once = case_number(c, "threads") > 1 && case_number(c, "cpus") > 1;
 	bool time_may_go_back = is(c, "pace", "fast") || case_number(c, "ratio-every") ||
 				case_number(c, "overflow-every") || *case_text(c, "unmapped");
@@ -34,9 +35,10 @@ static bool is_fair_to_pt(const struct test_case *c)
 		{ is(c, "pace", "fast") && is(c, "buffers", "cpu"),
 		  "an estimate that is too late may fall in another thread's time" },
 		{ sliced && !timed, "Z leaves a time range nothing to go by" },
-		{ sliced && has(c, "itrace", "gl") &&
-			  (has(c, "time", " /") || case_number(c, "cpus") > 1),
+		{ sliced && has(c, "itrace", "gl") && (leaps || case_number(c, "cpus") > 1),
 		  "nothing says what is left of a stack after a leap" },
+		{ leaps && (case_number(c, "overflow-every") || *case_text(c, "unmapped")),
+		  "perf loses its clock in a leap, and then shows errors of any time" },
 		{ is(c, "via", "inject") && timed && time_may_go_back,
 		  "a second read sorts the samples by perf's estimates" },
 		{ 0 },
@@ -53,9 +55,9 @@ static bool is_fair_to_etm(const struct test_case *c)
 		  "how much of the tail perf loses rests on OpenCSD's buffering" },
 		{ has(c, "itrace", "Z") && is(c, "sink", "shared") && case_number(c, "threads") > 1,
 		  "which samples perf 6.1 gives to a later thread rests on the length of its queue" },
-		{ stacks && is(c, "sink", "shared") && case_number(c, "cpus") > 1 &&
+		{ stacks && is(c, "buffers", "cpu") && case_number(c, "cpus") > 1 &&
 			  case_number(c, "slice"),
-		  "a stack that moves between CPUs rests on how the sink has mixed them" },
+		  "perf does not keep a moving thread's trace ends in order, and its stack rests on that" },
 		{ 0 },
 	};
 

@@ -8,6 +8,14 @@
 #define BYTES_BESIDE_SAMPLES (1 << 20)
 #define BYTES_PER_STEP 2048
 
+#define SILENCE "perf printed nothing"
+
+void trial_expect_silence(GArray *events, const struct quirks *quirks)
+{
+	if (!events->len && quirks->on)
+		events_add_text(events, EVENT_ERROR, SILENCE);
+}
+
 static void read_output(const GString *output, output_reader *read, GArray *events)
 {
 	g_autofree char *text = g_memdup2(output->str, output->len + 1);
@@ -17,7 +25,7 @@ static void read_output(const GString *output, output_reader *read, GArray *even
 		text[i] = text[i] ?: '?';
 	read(text, events);
 	if (!output->len)
-		events_add_text(events, EVENT_ERROR, TRIAL_SILENCE);
+		events_add_text(events, EVENT_ERROR, SILENCE);
 }
 
 bool trial_ask(struct trial *trial, const char *command, GStrvBuilder *args, output_reader *read,

@@ -6,9 +6,6 @@
 #include "harness/perf.h"
 #include "harness/recording.h"
 
-/* The error that stands for an empty output. */
-#define TRIAL_SILENCE "perf printed nothing"
-
 /* One check of one case, at work. */
 struct trial {
 	const struct test_case *c;
@@ -26,6 +23,9 @@ struct trial {
  */
 bool trial_ask(struct trial *trial, const char *command, GStrvBuilder *args, output_reader *read,
 	       GArray *events, GError **error);
+
+/* For perf's own text: where a defect leaves no sample, it must print nothing at all. */
+void trial_expect_silence(GArray *events, const struct quirks *quirks);
 
 /* Has `perf inject` decode the trace with the option @itrace; later calls read the result. */
 bool trial_inject(struct trial *trial, const char *itrace, GArray *events, GError **error);

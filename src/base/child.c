@@ -17,6 +17,9 @@
 #define LOOK_NS_WHILE_OPEN 50000000
 #define LOOK_NS_ONCE_CLOSED 200000
 
+/* So that a child can go on writing while we work. */
+#define STREAM_PIPE_BYTES (1 << 20)
+
 enum {
 	OUT,
 	ERR,
@@ -35,6 +38,8 @@ static bool start(const struct child_spec *spec, GPid *pid, struct pollfd *fds, 
 	*pid = spawn(spec, pipes, count, error);
 	for (unsigned int i = 0; *pid && i < count; i++)
 		fds[i].fd = pipes[i].ours;
+	if (*pid && spec->consumer)
+		fcntl(fds[OUT].fd, F_SETPIPE_SZ, STREAM_PIPE_BYTES);
 	if (*pid && spec->input)
 		fcntl(fds[IN].fd, F_SETFL, O_NONBLOCK);
 	return *pid;
@@ -81,7 +86,8 @@ static void drain(struct pollfd *pipe, GString *into)
 static enum child_end watch(const struct child_spec *spec, GPid pid, struct pollfd *fds,
 			    struct cursor input, struct child *child)
 {
-	gint64 deadline = g_get_monotonic_time() + (gint64)(spec->seconds * G_USEC_PER_SEC);
+	gint64 allowed = (gint64)(spec->seconds * G_USEC_PER_SEC),
+	       deadline = g_get_monotonic_time() + allowed;
 
 	for (;;) {
 		bool open = fds[OUT].fd >= 0 || fds[ERR].fd >= 0, ended = has_ended(pid);
@@ -95,6 +101,11 @@ static enum child_end watch(const struct child_spec *spec, GPid pid, struct poll
 		feed(&fds[IN], &input);
 		drain(&fds[OUT], child->out);
 		drain(&fds[ERR], child->err);
+		if (spec->consumer && fds[OUT].revents) {
+			if (!spec->consumer->take(child->out, spec->consumer->data))
+				return CHILD_CANCELLED;
+			deadline = g_get_monotonic_time() + allowed;
+		}
 		if (MAX(child->out->len, child->err->len) > spec->max_bytes)
 			return CHILD_FLOODED;
 		if (g_get_monotonic_time() > deadline)

@@ -4,6 +4,13 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Takes a child's standard output as it comes. The time limit then holds for each wait. */
+struct child_consumer {
+	/* Erases from @out what it has used. If it fails, the child is cancelled. */
+	bool (*take)(GString *out, void *data);
+	void *data;
+};
+
 /* How to run a program. It gets a process group of its own, which never outlives the call. */
 struct child_spec {
 	const char *const *argv;
@@ -14,6 +21,7 @@ struct child_spec {
 	size_t max_bytes; /* for each of its two outputs, and for each file that it writes */
 	int cancel_fd;	  /* the child is killed once this is readable; -1: never */
 	bool drop_syslog; /* run it without CAP_SYSLOG, if we may */
+	const struct child_consumer *consumer; /* may be NULL */
 };
 
 enum child_end {

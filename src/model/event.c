@@ -151,7 +151,7 @@ uint32_t event_wrong_fields(const struct event *want, const struct event *got)
 	return wrong;
 }
 
-static const char *branch_class(uint64_t flags)
+const char *branch_class(uint64_t flags)
 {
 	static const struct {
 		uint64_t flags;

@@ -142,7 +142,10 @@ void events_sort_by(GArray *events, enum event_field field);
 /* The fields that @want demands and @got lacks or contradicts. */
 uint32_t event_wrong_fields(const struct event *want, const struct event *got);
 
-/* One word for what an event is: "instruction", "call", "jcc", "begin", "cbr" and so on. */
+/* One word for a branch with @flags: "call", "jcc", "begin" and so on. */
+const char *branch_class(uint64_t flags);
+
+/* One word for what an event is: that of a branch, or "insn", "cbr" and so on. */
 const char *event_class(const struct event *event);
 
 /* One line, such as "call    main+0x14 -> outer", followed by those of @fields that it knows. */

@@ -61,6 +61,11 @@ static double measure_rate(const struct pt_clock *clock, const struct pt_note *n
 	uint64_t cycles = 0, ratio = 0, time;
 	double rate;
 
+	/* perf takes an MTC that follows at once to follow the CYC too, and has no cycles to go by.
+	 */
+	if (note + 1 < clock->end && note[1].type == NOTE_MTC)
+		return 0;
+
 	while (++note < clock->end && !is_pause(note->type)) {
 		if (note->type == NOTE_CYC)
 			cycles += note->value;

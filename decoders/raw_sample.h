@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include <stdint.h>
+
+/* With this as its --dlarg, our dlfilter writes a struct raw_sample for each branch, cbr and psb
+ * sample. */
+#define RAW_SAMPLES_ARGUMENT "raw"
+
+/* No text has these bytes, so anything else that perf prints is noticed. */
+enum raw_kind {
+	RAW_BRANCH = 0x7f00fe01,
+	RAW_CBR,
+	RAW_PSB,
+};
+
+struct raw_sample {
+	uint32_t kind, flags;
+	uint32_t cpu, tid;
+	uint64_t time, ip;
+	uint64_t value; /* a branch's addr, the ratio, or a PSB's position */
+};

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include "decoders/lane.h"
+
+/* The gaps of a trace, told once for each cause. */
+
+GHashTable *gaps_new(void);
+
+/* Counts @gap. For the first of its cause, returns a printable line that says where it is. */
+char *gaps_add(GHashTable *gaps, const struct lane *lane, const struct decoded *gap);
+
+/* A printable line for each cause that came more than once. */
+GStrv gaps_repeated(GHashTable *gaps);
+
+/* "CPU 3" or "thread 4100". */
+char *lane_name(const struct lane *lane);
