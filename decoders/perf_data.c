@@ -36,6 +36,24 @@ bool perf_data_damaged(struct perf_data *data, const struct perf_part *part, uin
 	return data->salvaging || set_error(error, "%s", data->damage);
 }
 
+static uint8_t bytes_of(uint64_t fields)
+{
+	return (uint8_t)(sizeof(uint64_t) * (size_t)__builtin_popcountll(fields));
+}
+
+static void place_fields(struct perf_data_event *event)
+{
+	uint64_t type = event->attr.sample_type;
+	uint8_t id_at;
+
+	event->time_at =
+		bytes_of(type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID));
+	id_at = event->time_at + bytes_of(type & (PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR));
+	event->id_at = type & PERF_SAMPLE_IDENTIFIER ? 0 : id_at;
+	event->head_bytes = id_at + bytes_of(type & (PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID |
+						     PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD));
+}
+
 bool perf_data_add_event(struct perf_data *data, struct cursor bytes, struct cursor ids,
 			 GError **error)
 {
@@ -49,6 +67,7 @@ bool perf_data_add_event(struct perf_data *data, struct cursor bytes, struct cur
 	*event = (struct perf_data_event){ .index = data->attrs->len,
 					   .ids = ids.left / sizeof(uint64_t) };
 	cursor_read(&bytes, &event->attr, MIN(bytes.left, sizeof(event->attr)));
+	place_fields(event);
 	data->branch_counters |= !!(event->attr.branch_sample_type & PERF_BRANCH_HAS_COUNTERS);
 	g_ptr_array_add(data->attrs, event);
 	while (ids.left >= sizeof(uint64_t)) {

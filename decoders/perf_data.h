@@ -55,6 +55,8 @@ struct perf_data_event {
 	struct perf_event_attr attr;
 	unsigned int index;
 	uint64_t ids;
+	/* In a sample's body: where these fields are, if it has them, and where the period ends. */
+	uint8_t id_at, time_at, head_bytes;
 };
 
 static inline const struct perf_data_event *perf_event_of(const struct perf_event_attr *attr)

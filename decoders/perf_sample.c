@@ -9,6 +9,8 @@
 	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | \
 	 PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 
+#define TAIL_FIELDS (~(uint64_t)(PERF_SAMPLE_BRANCH_STACK - 1) & ~(uint64_t)PERF_SAMPLE_IDENTIFIER)
+
 static size_t bytes_for(uint64_t fields)
 {
 	size_t bytes = 0;
@@ -18,32 +20,39 @@ static size_t bytes_for(uint64_t fields)
 	return bytes;
 }
 
-/* perf sees to it that all events keep their id at the same place. Its own records have id 0. */
-static const struct perf_event_attr *find_attr(const struct perf_data *data,
-					       const struct perf_record *record)
+/* The word at @offset, or 0 if there is none. */
+static uint64_t word_at(const struct cursor *body, size_t offset)
+{
+	uint64_t word = 0;
+
+	if (body->left >= WORD && offset <= body->left - WORD)
+		memcpy(&word, body->at + offset, WORD);
+	return word;
+}
+
+/*
+ * perf sees to it that all events keep their id at the same place. 0 stands for the first event,
+ * as it does in perf's own records.
+ */
+static inline uint64_t id_of(const struct perf_data *data, const struct perf_record *record)
 {
 	const struct perf_event_attr *first = data->attrs->pdata[0];
-	uint64_t type = first->sample_type, id;
-	struct cursor field;
-	size_t offset;
+	uint64_t type = first->sample_type;
+	uint64_t after =
+		type & PERF_SAMPLE_IDENTIFIER ? 0 : PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
 
 	if (data->attrs->len == 1 || !(type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID)))
-		return first;
-	if (record->header.type != PERF_RECORD_SAMPLE && !first->sample_id_all)
-		return first;
+		return 0;
 	if (record->header.type == PERF_RECORD_SAMPLE)
-		offset = type & PERF_SAMPLE_IDENTIFIER ?
-				 0 :
-				 bytes_for(type & (PERF_SAMPLE_IP | PERF_SAMPLE_TID |
-						   PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR));
-	else
-		offset = record->body.left - WORD -
-			 (type & PERF_SAMPLE_IDENTIFIER ?
-				  0 :
-				  bytes_for(type & (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU)));
-	field = cursor_slice(record->body, offset, WORD);
-	id = cursor_u64(&field);
-	return id ? g_hash_table_lookup(data->attr_by_id, &id) : first;
+		return word_at(&record->body, perf_event_of(first)->id_at);
+	if (!first->sample_id_all)
+		return 0;
+	return word_at(&record->body, record->body.left - WORD - bytes_for(type & after));
+}
+
+static const struct perf_event_attr *attr_of(const struct perf_data *data, uint64_t id)
+{
+	return id ? g_hash_table_lookup(data->attr_by_id, &id) : data->attrs->pdata[0];
 }
 
 static void read_word(struct cursor *body, bool present, struct event *event,
@@ -126,24 +135,39 @@ static void skip_registers(struct cursor *body, uint64_t mask)
 		cursor_take(body, bytes_for(mask));
 }
 
-/* The fields after the branch stack. */
-static void read_tail(struct cursor *body, struct perf_sample *sample)
+/* Steps over the fields from the branch stack on. Returns the size of the trace among them. */
+static uint64_t skip_tail(const struct perf_data *data, const struct perf_event_attr *attr,
+			  struct cursor *body)
 {
-	uint64_t type = sample->attr->sample_type;
+	uint64_t type = attr->sample_type;
 
+	if (type & PERF_SAMPLE_BRANCH_STACK) {
+		skip_branches(body, attr);
+		/* Another member of its group may have added counters: the rest has no known place.
+		 */
+		if (data->branch_counters && !(attr->branch_sample_type & PERF_BRANCH_HAS_COUNTERS))
+			return 0;
+	}
 	if (type & PERF_SAMPLE_REGS_USER)
-		skip_registers(body, sample->attr->sample_regs_user);
+		skip_registers(body, attr->sample_regs_user);
 	if (type & PERF_SAMPLE_STACK_USER && cursor_take(body, cursor_u64(body)).left)
 		cursor_take(body, WORD);
 	cursor_take(body, type & PERF_SAMPLE_WEIGHT_TYPE ? WORD : 0);
 	cursor_take(body, bytes_for(type & (PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_TRANSACTION)));
 	if (type & PERF_SAMPLE_REGS_INTR)
-		skip_registers(body, sample->attr->sample_regs_intr);
+		skip_registers(body, attr->sample_regs_intr);
 	cursor_take(body,
 		    bytes_for(type & (PERF_SAMPLE_PHYS_ADDR | PERF_SAMPLE_CGROUP |
 				      PERF_SAMPLE_DATA_PAGE_SIZE | PERF_SAMPLE_CODE_PAGE_SIZE)));
-	if (type & PERF_SAMPLE_AUX)
-		sample->aux = cursor_take(body, cursor_u64(body));
+	return type & PERF_SAMPLE_AUX ? cursor_take(body, cursor_u64(body)).left : 0;
+}
+
+/* Steps over the call chain and the raw data. Returns the size of the latter. */
+static inline uint64_t skip_chain_and_raw(struct cursor *body, uint64_t type)
+{
+	if (type & PERF_SAMPLE_CALLCHAIN)
+		take_array(body, cursor_u64(body), WORD);
+	return type & PERF_SAMPLE_RAW ? cursor_take(body, cursor_u32(body)).left : 0;
 }
 
 static void read_sample(const struct perf_data *data, struct cursor *body,
@@ -158,20 +182,9 @@ static void read_sample(const struct perf_data *data, struct cursor *body,
 	read_head(body, type, event);
 	if (type & PERF_SAMPLE_READ)
 		read_counters(body, sample);
-	if (type & PERF_SAMPLE_CALLCHAIN)
-		take_array(body, cursor_u64(body), WORD);
-	if (type & PERF_SAMPLE_RAW)
-		event->raw_size = cursor_take(body, cursor_u32(body)).left;
-	if (type & PERF_SAMPLE_BRANCH_STACK) {
-		skip_branches(body, sample->attr);
-		/* Another member of its group may have added counters, so the rest has no known
-		 * place. */
-		if (data->branch_counters &&
-		    !(sample->attr->branch_sample_type & PERF_BRANCH_HAS_COUNTERS))
-			return;
-	}
-	if (type >= PERF_SAMPLE_REGS_USER)
-		read_tail(body, sample);
+	event->raw_size = skip_chain_and_raw(body, type);
+	if (type & TAIL_FIELDS)
+		sample->aux_bytes = skip_tail(data, sample->attr, body);
 }
 
 static void read_other(struct cursor *body, uint32_t record_type, struct perf_sample *sample)
@@ -192,7 +205,9 @@ bool perf_sample_parse(const struct perf_data *data, const struct perf_record *r
 {
 	struct cursor body = record->body;
 
-	*sample = (struct perf_sample){ .attr = data->attrs->len ? find_attr(data, record) : NULL };
+	*sample = (struct perf_sample){ .attr = data->attrs->len ?
+							attr_of(data, id_of(data, record)) :
+							NULL };
 	if (!sample->attr)
 		return set_error(error, "a record of type %u belongs to no event",
 				 record->header.type);
@@ -202,4 +217,53 @@ bool perf_sample_parse(const struct perf_data *data, const struct perf_record *r
 		read_other(&body, record->header.type, sample);
 	return !body.overrun || set_error(error, "a record of type %u is shorter than its fields",
 					  record->header.type);
+}
+
+static inline const struct perf_event_attr *recall_attr(const struct perf_data *data,
+							struct perf_glance *glance, uint64_t id)
+{
+	__auto_type slot = &glance->known[id % G_N_ELEMENTS(glance->known)];
+
+	if (slot->id != id || !slot->attr) {
+		slot->id = id;
+		slot->attr = attr_of(data, id);
+	}
+	return slot->attr;
+}
+
+/* Whether the fields from the counters on are all there. */
+static bool has_rest(const struct perf_data *data, struct cursor body, struct perf_glance *glance)
+{
+	const struct perf_event_attr *attr = glance->attr;
+
+	if (attr->sample_type & PERF_SAMPLE_READ)
+		read_counters(&body, &(struct perf_sample){ attr });
+	skip_chain_and_raw(&body, attr->sample_type);
+	if (attr->sample_type & TAIL_FIELDS)
+		glance->aux_bytes = skip_tail(data, attr, &body);
+	return !body.overrun;
+}
+
+bool perf_sample_glance(const struct perf_data *data, const struct perf_record *record,
+			struct perf_glance *glance)
+{
+	const struct cursor *body = &record->body;
+	const struct perf_data_event *event;
+	uint64_t type;
+
+	glance->attr = data->attrs->len ? recall_attr(data, glance, id_of(data, record)) : NULL;
+	event = perf_event_of(glance->attr);
+	if (!event || body->left < event->head_bytes)
+		return false;
+	type = event->attr.sample_type;
+	glance->time = type & PERF_SAMPLE_TIME ? word_at(body, event->time_at) : 0;
+	glance->period = type & PERF_SAMPLE_PERIOD ? word_at(body, event->head_bytes - WORD) :
+						     event->attr.sample_period;
+	glance->aux_bytes = 0;
+	return !(type &
+		 (PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_RAW | TAIL_FIELDS)) ||
+	       has_rest(data,
+			(struct cursor){ body->at + event->head_bytes,
+					 body->left - event->head_bytes },
+			glance);
 }

@@ -6,6 +6,8 @@
 
 #include "src/base/error.h"
 
+#define PREFETCH_BYTES 2048
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ZSTD_DStream, ZSTD_freeDStream)
 
 struct walk {
@@ -18,23 +20,40 @@ struct walk {
 	uint64_t allowance; /* how many more bytes may be inflated */
 };
 
+/* How many bytes follow the record, which its size leaves out. */
+static uint64_t payload_bytes(uint32_t type, struct cursor body)
+{
+	return type == PERF_RECORD_AUXTRACE ? cursor_u64(&body) : cursor_u32(&body);
+}
+
+/* Every record comes through here, so it is worth checking the bounds by hand. */
+static inline bool take_record(struct cursor *stream, struct perf_record *record)
+{
+	const uint8_t *at = stream->at;
+	struct perf_event_header header;
+	uint64_t payload = 0;
+
+	if (stream->left < sizeof(header))
+		return false;
+	__builtin_prefetch(at + MIN(stream->left, PREFETCH_BYTES));
+	memcpy(&header, at, sizeof(header));
+	record->header = header;
+	if (header.size < sizeof(header) || header.size > stream->left)
+		return false;
+	record->body = (struct cursor){ at + sizeof(header), header.size - sizeof(header) };
+	if (header.type == PERF_RECORD_AUXTRACE || header.type == PERF_RECORD_HEADER_TRACING_DATA)
+		payload = payload_bytes(header.type, record->body);
+	if (payload > stream->left - header.size)
+		return false;
+	record->payload = (struct cursor){ at + header.size, payload };
+	stream->at += header.size + payload;
+	stream->left -= header.size + payload;
+	return true;
+}
+
 bool perf_record_take(struct cursor *stream, struct perf_record *record)
 {
-	struct cursor rest = *stream, fields;
-
-	cursor_read(&rest, &record->header, sizeof(record->header));
-	if (record->header.size < sizeof(record->header))
-		return false;
-	fields = record->body = cursor_take(&rest, record->header.size - sizeof(record->header));
-	if (record->header.type == PERF_RECORD_AUXTRACE)
-		record->payload = cursor_take(&rest, cursor_u64(&fields));
-	else if (record->header.type == PERF_RECORD_HEADER_TRACING_DATA)
-		record->payload = cursor_take(&rest, cursor_u32(&fields));
-	else
-		record->payload = (struct cursor){ 0 };
-	if (!rest.overrun)
-		*stream = rest;
-	return !rest.overrun;
+	return take_record(stream, record);
 }
 
 static bool learn_attr(struct perf_data *data, struct cursor body, GError **error)
@@ -86,7 +105,7 @@ static bool visit_inflated(struct walk *walk, const struct perf_record *outer, G
 				      .part = outer->part,
 				      .inflated = true };
 
-	while (perf_record_take(&stream, &record))
+	while (take_record(&stream, &record))
 		if (!walk->visit(&record, walk->context, error))
 			return false;
 	g_byte_array_remove_range(walk->inflated, 0, walk->inflated->len - (guint)stream.left);
@@ -142,11 +161,12 @@ static bool end_part(struct walk *walk, const struct perf_part *part,
 		     const struct perf_record *last, size_t left, GError **error)
 {
 	if (left && !part->open_ended)
-		return set_error(
-			error,
-			"%s: at offset %" PRIu64 ": a record that is damaged or cut short: "
-			"type %u, size %u, with %zu bytes left",
-			part->path, last->offset, last->header.type, last->header.size, left);
+		return set_error(error,
+				 "%s: at offset %" PRIu64
+				 ": a record that is damaged or cut short: "
+				 "its size is %u, with %zu bytes left",
+				 part->path, last->offset,
+				 left < sizeof(last->header) ? 0 : last->header.size, left);
 	if (left)
 		return perf_data_damaged(
 			walk->data, part, last->offset, error,
@@ -169,7 +189,7 @@ static bool walk_part(struct walk *walk, unsigned int index, GError **error)
 		return true;
 	for (;;) {
 		record.offset = (uint64_t)(stream.at - start);
-		if (!perf_record_take(&stream, &record))
+		if (!take_record(&stream, &record))
 			return end_part(walk, part, &record, stream.left, error);
 		if (!visit_record(walk, &record, error)) {
 			g_prefix_error(error, "%s: at offset %" PRIu64 ": ", part->path,

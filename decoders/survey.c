@@ -10,6 +10,7 @@
 #include "src/base/text.h"
 
 #define PROGRESS_BYTES (32 << 20)
+#define DIRECT_TYPES 128
 
 static const struct survey_topic *const topics[] = { &times_topic, &switches_topic, &counters_topic,
 						     &trace_topic };
@@ -19,7 +20,8 @@ static const struct survey_topic *const topics[] = { &times_topic, &switches_top
 struct surveying {
 	struct survey *survey;
 	void *states[TOPICS];
-	uint64_t counts[SURVEY_DIRECT_TYPES]; /* higher types go straight to survey->records */
+	uint64_t counts[DIRECT_TYPES]; /* higher types go straight to survey->records */
+	struct perf_glance glance;
 	uint64_t unreadable;
 	char *first_unreadable;
 	survey_progress *progress;
@@ -98,52 +100,54 @@ static bool parse(struct surveying *surveying, const struct perf_record *record,
 	return false;
 }
 
-static bool take_sample(struct surveying *surveying, const struct perf_record *record,
-			GError **error)
+/* Returns whether that was all there is to do for it. */
+static bool count_sample(struct surveying *surveying, const struct perf_record *record)
 {
+	struct perf_glance *glance = &surveying->glance;
 	struct survey *survey = surveying->survey;
+	struct survey_times *times = &survey->times;
 	struct survey_event *event;
-	struct perf_sample sample;
 
-	if (!parse(surveying, record, &sample))
-		return true;
-	event = survey_event(survey, sample.attr);
+	if (!perf_sample_glance(survey->data, record, glance))
+		return false;
+	event = survey_event(survey, glance->attr);
 	event->samples++;
-	event->period += sample.event.period;
-	survey->sampled_trace += sample.aux.left;
-	for (size_t i = 0; i < TOPICS; i++)
-		if (topics[i]->sample &&
-		    !topics[i]->sample(survey, surveying->states[i], record, &sample, error))
-			return false;
-	return true;
+	event->period += glance->period;
+	survey->sampled_trace += glance->aux_bytes;
+	if (glance->time) {
+		times->first = MIN(times->first ?: glance->time, glance->time);
+		times->round_last = MAX(times->round_last, glance->time);
+	}
+	return !(glance->attr->sample_type & PERF_SAMPLE_READ);
 }
 
 /* Only records that the kernel alone writes: those that perf makes up may lack a proper sample id.
  */
-static bool take_id(struct surveying *surveying, const struct perf_record *record,
-		    struct perf_sample *id)
+static bool take_fields(struct surveying *surveying, const struct perf_record *record,
+			struct perf_sample *fields)
 {
 	switch (record->header.type) {
+	case PERF_RECORD_SAMPLE:
 	case PERF_RECORD_SWITCH:
 	case PERF_RECORD_SWITCH_CPU_WIDE:
 	case PERF_RECORD_READ:
 	case PERF_RECORD_AUX:
-		return parse(surveying, record, id);
+		return parse(surveying, record, fields);
 	case PERF_RECORD_EXIT:
 	case PERF_RECORD_COMM:
-		return perf_sample_parse(surveying->survey->data, record, id, NULL);
+		return perf_sample_parse(surveying->survey->data, record, fields, NULL);
 	default:
 		return false;
 	}
 }
 
-static bool take_other(struct surveying *surveying, const struct perf_record *record,
-		       GError **error)
+G_GNUC_NO_INLINE static bool take_closely(struct surveying *surveying,
+					  const struct perf_record *record, GError **error)
 {
 	struct survey *survey = surveying->survey;
 	struct cursor body = record->body;
-	struct perf_sample id;
-	bool has_id = take_id(surveying, record, &id);
+	struct perf_sample fields;
+	bool has_fields = take_fields(surveying, record, &fields);
 
 	if (record->header.type == PERF_RECORD_LOST) {
 		cursor_take(&body, sizeof(uint64_t));
@@ -152,8 +156,8 @@ static bool take_other(struct surveying *surveying, const struct perf_record *re
 		survey->losses.samples += cursor_u64(&body);
 	}
 	for (size_t i = 0; i < TOPICS; i++)
-		if (!topics[i]->record(survey, surveying->states[i], record, has_id ? &id : NULL,
-				       error))
+		if (!topics[i]->take(survey, surveying->states[i], record,
+				     has_fields ? &fields : NULL, error))
 			return false;
 	return true;
 }
@@ -169,11 +173,11 @@ static bool take_record(const struct perf_record *record, void *context, GError 
 		surveying->told = surveying->done;
 		surveying->progress(surveying->done, surveying->total);
 	}
-	if (type >= SURVEY_DIRECT_TYPES)
+	if (type >= DIRECT_TYPES)
 		return count_high_type(surveying->survey, type, error);
 	surveying->counts[type]++;
-	return type == PERF_RECORD_SAMPLE ? take_sample(surveying, record, error) :
-					    take_other(surveying, record, error);
+	return (type == PERF_RECORD_SAMPLE && count_sample(surveying, record)) ||
+	       take_closely(surveying, record, error);
 }
 
 static int compare_types(const void *left, const void *right)
@@ -188,7 +192,7 @@ static void conclude(struct surveying *surveying)
 	struct survey *survey = surveying->survey;
 	const struct perf_data *data = survey->data;
 
-	for (uint32_t type = 0; type < SURVEY_DIRECT_TYPES; type++)
+	for (uint32_t type = 0; type < DIRECT_TYPES; type++)
 		if (surveying->counts[type])
 			g_array_append_vals(survey->records,
 					    &(struct survey_count){ type, surveying->counts[type] },

@@ -11,8 +11,6 @@
 #define SURVEY_MAX_COUNTERS (1 << 19)
 #define SURVEY_MAX_SWITCHES (1 << 21) /* past it, only the earlier ones are paired */
 
-#define SURVEY_DIRECT_TYPES 128
-
 struct survey_count {
 	uint32_t type;
 	uint64_t count;
@@ -27,6 +25,7 @@ struct survey_event {
 
 struct survey_times {
 	uint64_t first, last; /* of the samples; 0 if none has a time */
+	uint64_t round_last;  /* the greatest since a FINISHED_ROUND record */
 	bool in_header;
 	uint64_t header_first, header_last;
 };

@@ -72,8 +72,8 @@ static bool keep(struct counters *counters, const struct reading *reading, GErro
 	return true;
 }
 
-static bool take_sample(struct survey *survey, void *state, const struct perf_record *record,
-			struct perf_sample *sample, GError **error)
+static bool take_readings(struct survey *survey, void *state, const struct perf_record *record,
+			  struct perf_sample *sample, GError **error)
 {
 	const struct event *event = &sample->event;
 	struct counters *counters = state;
@@ -134,14 +134,13 @@ static bool take_stat(struct survey *survey, struct counters *counters,
 }
 
 static bool take_record(struct survey *survey, void *state, const struct perf_record *record,
-			struct perf_sample *id, GError **error)
+			struct perf_sample *fields, GError **error)
 {
 	if (record->header.type == PERF_RECORD_ID_INDEX)
 		take_id_index(survey, state, record->body);
 	if (record->header.type == PERF_RECORD_STAT)
 		return take_stat(survey, state, record, error);
-	return record->header.type != PERF_RECORD_READ || !id ||
-	       take_sample(survey, state, record, id, error);
+	return !fields || take_readings(survey, state, record, fields, error);
 }
 
 static void add_reading(struct survey *survey, const struct reading *reading)
@@ -208,5 +207,4 @@ static void end(struct survey *survey, void *state)
 	g_hash_table_unref(counters->spread);
 }
 
-const struct survey_topic counters_topic = { sizeof(struct counters), begin, take_sample,
-					     take_record, end };
+const struct survey_topic counters_topic = { sizeof(struct counters), begin, take_record, end };

@@ -202,5 +202,4 @@ static void end(struct survey *survey, void *state)
 	g_array_unref(pairing->turns);
 }
 
-const struct survey_topic switches_topic = { sizeof(struct pairing), begin, NULL, take_record,
-					     end };
+const struct survey_topic switches_topic = { sizeof(struct pairing), begin, take_record, end };

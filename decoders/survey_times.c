@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "decoders/survey_topic.h"
+#include "src/base/each.h"
 
 /*
  * The header's first and last sample time against the samples'. perf takes them in the order in
@@ -10,7 +11,7 @@
  */
 struct times {
 	uint64_t round_last; /* the greatest time in the last round that had samples */
-	bool new_round, untimed;
+
 	bool first_fits; /* the header's was the least time when some round ended */
 };
 
@@ -23,33 +24,28 @@ static void begin(struct survey *survey, void *state)
 	survey->times.in_header = !feature.overrun;
 }
 
-static bool take_sample(struct survey *survey, void *state, const struct perf_record *record,
-			struct perf_sample *sample, GError **error)
+static void end_round(struct survey_times *times, struct times *state)
 {
-	uint64_t time = sample->event.time;
-	struct times *times = state;
-
-	times->untimed |= !(sample->event.known & FIELD_TIME);
-	if (!time)
-		return true;
-	survey->times.first = MIN(survey->times.first ?: time, time);
-	survey->times.last = MAX(survey->times.last, time);
-	times->round_last = times->new_round ? time : MAX(times->round_last, time);
-	times->new_round = false;
-	return true;
+	times->last = MAX(times->last, times->round_last);
+	state->round_last = times->round_last ?: state->round_last;
+	state->first_fits |= times->first && times->first == times->header_first;
+	times->round_last = 0;
 }
 
 static bool take_record(struct survey *survey, void *state, const struct perf_record *record,
-			struct perf_sample *id, GError **error)
+			struct perf_sample *fields, GError **error)
 {
-	struct times *times = state;
-
-	if (record->header.type == PERF_RECORD_FINISHED_ROUND) {
-		times->new_round = true;
-		times->first_fits |=
-			survey->times.first && survey->times.first == survey->times.header_first;
-	}
+	if (record->header.type == PERF_RECORD_FINISHED_ROUND)
+		end_round(&survey->times, state);
 	return true;
+}
+
+static bool has_untimed_samples(struct survey *survey)
+{
+	ptr_array_for_each(const struct perf_event_attr, attr, survey->data->attrs)
+		if (!(attr->sample_type & PERF_SAMPLE_TIME) && survey_event(survey, attr)->samples)
+			return true;
+	return false;
 }
 
 /* Times of 0 are a defect only where the options promise better. */
@@ -92,7 +88,9 @@ static bool header_fits(const struct survey *survey, const struct times *state)
 static void end(struct survey *survey, void *state)
 {
 	const struct survey_times *times = &survey->times;
-	bool untimed = ((struct times *)state)->untimed;
+	bool untimed = has_untimed_samples(survey);
+
+	end_round(&survey->times, state);
 
 	/* The samples that `perf inject --itrace` makes are not those that the times were taken
 	 * from. */
@@ -110,5 +108,4 @@ static void end(struct survey *survey, void *state)
 				times->header_first, times->header_last, times->first, times->last);
 }
 
-const struct survey_topic times_topic = { sizeof(struct times), begin, take_sample, take_record,
-					  end };
+const struct survey_topic times_topic = { sizeof(struct times), begin, take_record, end };

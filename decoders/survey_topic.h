@@ -8,12 +8,12 @@
 struct survey_topic {
 	size_t size; /* of its state, which begins as zeros */
 	void (*begin)(struct survey *survey, void *state);
-	/* A sample that has all its fields. Either hook may be NULL, and fails only at a limit. */
-	bool (*sample)(struct survey *survey, void *state, const struct perf_record *record,
-		       struct perf_sample *sample, GError **error);
-	/* Any other record. @id is its sample id, and NULL if it has none that can be read. */
-	bool (*record)(struct survey *survey, void *state, const struct perf_record *record,
-		       struct perf_sample *id, GError **error);
+	/*
+	 * Takes a record, with its @fields if it has any that can be read. For speed, it gets only
+	 * those samples that read counters. It fails only at a limit.
+	 */
+	bool (*take)(struct survey *survey, void *state, const struct perf_record *record,
+		     struct perf_sample *fields, GError **error);
 	/* Fills in its part of the survey, adds its flaws, and frees what the state holds. */
 	void (*end)(struct survey *survey, void *state);
 };

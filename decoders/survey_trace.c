@@ -210,4 +210,4 @@ static void end(struct survey *survey, void *state)
 		judge_streams(survey);
 }
 
-const struct survey_topic trace_topic = { sizeof(struct trace), begin, NULL, take_record, end };
+const struct survey_topic trace_topic = { sizeof(struct trace), begin, take_record, end };
