@@ -4,7 +4,9 @@
 #include <inttypes.h>
 
 #include "decoders/perf_input.h"
+#include "src/base/each.h"
 #include "src/base/error.h"
+#include "src/base/folder.h"
 
 /* The file with the header, while that is being read. */
 struct opening {
@@ -140,6 +142,10 @@ static bool read_features(struct opening *opening, struct cursor table, GError *
 					    bit))
 			return false;
 	}
+	if (data->features[PERF_FEATURE_DIR_FORMAT].at && data->parts->len == 1 && data->salvaging)
+		perf_data_damaged(
+			data, opening->part, size, error,
+			"the file ends, and the rest is in data.0 and so on: name their directory");
 	opening->end = MAX(opening->end, size - table.left);
 	/* Some tools that rewrite recordings pad the file to whole words. */
 	if (data->salvaging && opening->end < size && size != (opening->end + 7) / 8 * 8)
@@ -235,22 +241,43 @@ static bool map_part(struct perf_data *data, const char *path, GError **error)
 	return bytes;
 }
 
+static bool has_more_parts(const GPtrArray *names, guint mapped)
+{
+	guint count = 0;
+
+	ptr_array_for_each(const char, name, names)
+		count += g_regex_match_simple("^data(\\.[0-9]+)?$", name, G_REGEX_RAW, 0);
+	return count > mapped;
+}
+
 /* A directory has the header in "data", and bare records in "data.0", "data.1" and so on. */
 static bool map_directory(struct perf_data *data, GError **error)
 {
-	for (int i = -1; i <= PERF_DATA_MAX_PARTS; i++) {
-		g_autofree char *path = i < 0 ? g_strdup_printf("%s/data", data->path) :
-						g_strdup_printf("%s/data.%d", data->path, i);
+	g_autofree char *path = g_build_filename(data->path, "data", NULL);
+	g_autoptr(GPtrArray) names = NULL;
 
-		if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-			return i >= 0 || set_error(error,
-						   "%s: not a perf.data: a directory with "
-						   "no file named data",
-						   data->path);
+	for (guint i = 0; g_file_test(path, G_FILE_TEST_IS_REGULAR); i++) {
+		if (i > PERF_DATA_MAX_PARTS)
+			return set_error(error, "%s: over the limit of %d files", data->path,
+					 PERF_DATA_MAX_PARTS);
 		if (!map_part(data, path, error))
 			return false;
+		g_free(path);
+		path = g_strdup_printf("%s/data.%u", data->path, i);
 	}
-	return set_error(error, "%s: over the limit of %d files", data->path, PERF_DATA_MAX_PARTS);
+	if (!data->parts->len)
+		return set_error(error, "%s: not a perf.data: a directory with no file named data",
+				 data->path);
+	if (!(names = folder_list(data->path, error)))
+		return false;
+	return !has_more_parts(names, data->parts->len) ||
+	       set_error(error, "%s is missing, though later parts are there", path);
+}
+
+/* GLib's own hash for such keys lets whole families of ids collide. */
+static guint hash_id(const void *id)
+{
+	return (guint)(*(const uint64_t *)id * 0x9e3779b97f4a7c15ULL >> 32);
 }
 
 static struct perf_data *data_new(const char *path, bool salvaging)
@@ -262,7 +289,7 @@ static struct perf_data *data_new(const char *path, bool salvaging)
 	data->parts = g_array_new(FALSE, FALSE, sizeof(struct perf_part));
 	g_array_set_clear_func(data->parts, part_clear);
 	data->attrs = g_ptr_array_new_with_free_func(g_free);
-	data->attr_by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+	data->attr_by_id = g_hash_table_new_full(hash_id, g_int64_equal, g_free, NULL);
 	data->build_ids = g_array_new(FALSE, FALSE, sizeof(struct perf_record));
 	return data;
 }

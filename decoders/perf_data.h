@@ -23,6 +23,7 @@ struct perf_record {
 	uint64_t offset;       /* in its file; if @inflated, that of the compressed record */
 	unsigned int part;     /* which file of a directory; 0 is the one with the header */
 	bool inflated;	       /* if not, its bytes last as long as the perf_data */
+	bool cut;	       /* a salvaged file ends inside this AUXTRACE record's payload */
 };
 
 /* One file. Only a directory has more than one. */

@@ -7,6 +7,7 @@
 #include "src/base/error.h"
 
 #define PREFETCH_BYTES 2048
+#define TRACE_FRAME_BYTES 16 /* CoreSight's formatted trace is read in whole frames */
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ZSTD_DStream, ZSTD_freeDStream)
 
@@ -178,6 +179,20 @@ static bool end_part(struct walk *walk, const struct perf_part *part,
 				 "the compressed data ends inside a record");
 }
 
+/* One AUXTRACE record may hold most of a file, so what there is of a cut one is worth having. */
+static bool take_cut_trace(struct cursor stream, struct perf_record *record)
+{
+	size_t size = sizeof(record->header) + sizeof(struct perf_auxtrace);
+
+	if (stream.left < size + TRACE_FRAME_BYTES || record->header.type != PERF_RECORD_AUXTRACE ||
+	    record->header.size != size)
+		return false;
+	cursor_take(&stream, size);
+	record->payload = cursor_take(&stream, stream.left - stream.left % TRACE_FRAME_BYTES);
+	record->cut = true;
+	return true;
+}
+
 static bool walk_part(struct walk *walk, unsigned int index, GError **error)
 {
 	const struct perf_part *part = &g_array_index(walk->data->parts, struct perf_part, index);
@@ -187,16 +202,18 @@ static bool walk_part(struct walk *walk, unsigned int index, GError **error)
 
 	if (!stream.left)
 		return true;
-	for (;;) {
+	while (!record.cut) {
 		record.offset = (uint64_t)(stream.at - start);
-		if (!take_record(&stream, &record))
-			return end_part(walk, part, &record, stream.left, error);
+		if (!take_record(&stream, &record) &&
+		    !(walk->data->salvaging && part->open_ended && take_cut_trace(stream, &record)))
+			break;
 		if (!visit_record(walk, &record, error)) {
 			g_prefix_error(error, "%s: at offset %" PRIu64 ": ", part->path,
 				       record.offset);
 			return false;
 		}
 	}
+	return end_part(walk, part, &record, stream.left, error);
 }
 
 bool perf_data_walk(struct perf_data *data, record_visitor *visit, void *context, GError **error)

@@ -175,7 +175,7 @@ static bool take_record(const struct perf_record *record, void *context, GError 
 	}
 	if (type >= DIRECT_TYPES)
 		return count_high_type(surveying->survey, type, error);
-	surveying->counts[type]++;
+	surveying->counts[type] += !record->cut;
 	return (type == PERF_RECORD_SAMPLE && count_sample(surveying, record)) ||
 	       take_closely(surveying, record, error);
 }

@@ -17,7 +17,7 @@ struct reading {
 
 struct counters {
 	GHashTable *last;   /* the last reading of each */
-	GHashTable *spread; /* the ids of those, as pointers */
+	GHashTable *spread; /* the ids of spread ones, as the very keys of attr_by_id */
 	uint64_t overruns;
 	char *first_overrun;
 };
@@ -83,13 +83,14 @@ static bool take_readings(struct survey *survey, void *state, const struct perf_
 		check_times(counters, record, event->enabled, event->running);
 	for (uint64_t i = 0; i < sample->read_count; i++) {
 		struct perf_read read = perf_sample_next_read(sample);
-		bool spread = g_hash_table_contains(counters->spread, GSIZE_TO_POINTER(read.id));
+		void *key, *attr = NULL;
+		bool spread = g_hash_table_lookup_extended(survey->data->attr_by_id, &read.id, &key,
+							   &attr) &&
+			      g_hash_table_contains(counters->spread, key);
 		const struct reading reading = {
 			.id = read.id,
 			.task = spread || record->header.type == PERF_RECORD_READ ? event->tid : 0,
-			.attr = g_hash_table_lookup(survey->data->attr_by_id, &read.id) ?:
-					i						? NULL :
-					    sample->attr,
+			.attr = attr || i ? attr : sample->attr,
 			.value = read.value,
 			.enabled = timed ? event->enabled : 0,
 			.running = timed ? event->running : 0,
@@ -109,11 +110,12 @@ static void take_id_index(struct survey *survey, struct counters *counters, stru
 			uint64_t id, idx;
 			int64_t cpu, tid;
 		} entry;
+		void *key;
 
 		cursor_read(&body, &entry, sizeof(entry));
 		if (entry.cpu != -1 && entry.tid != -1 &&
-		    g_hash_table_contains(survey->data->attr_by_id, &entry.id))
-			g_hash_table_add(counters->spread, GSIZE_TO_POINTER(entry.id));
+		    g_hash_table_lookup_extended(survey->data->attr_by_id, &entry.id, &key, NULL))
+			g_hash_table_add(counters->spread, key);
 	}
 }
 

@@ -25,7 +25,7 @@ static void begin(struct survey *survey, void *state)
 	trace->by_cpu = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	trace->by_tid = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	trace->index = survey->data->features[PERF_FEATURE_AUXTRACE];
-	trace->indexed = trace->index.left && !survey->data->directory;
+	trace->indexed = trace->index.left && survey->data->parts->len == 1;
 	cursor_take(&trace->index, sizeof(uint64_t));
 }
 
@@ -87,8 +87,8 @@ static bool take_auxtrace(struct survey *survey, struct trace *trace,
 	stream->idx = chunk.idx;
 	stream->tid = chunk.tid;
 	stream->records++;
-	stream->bytes += chunk.size;
-	stream->end = MAX(stream->end, chunk.offset + chunk.size);
+	stream->bytes += record->payload.left;
+	stream->end = MAX(stream->end, chunk.offset + record->payload.left);
 	if (survey->trace_type == AUXTRACE_INTEL_PT)
 		stream->psbs += count_psbs(record->payload);
 	return true;

@@ -131,6 +131,7 @@ static void a_file_gives_its_samples_and_times(void **state)
 static void a_directory_is_read_from_all_its_parts(void **state)
 {
 	struct file head = sound;
+	GError *error = NULL;
 
 	head.header.data.size = head.header.features[0] = 0;
 	scratch_write("perf.data/data.1", "");
@@ -138,6 +139,8 @@ static void a_directory_is_read_from_all_its_parts(void **state)
 	scratch_write_bytes("perf.data/data.0", &sound.samples[0], sizeof(struct sample));
 	scratch_write_bytes("perf.data/data.2", &sound.samples[1], sizeof(struct sample));
 	assert_both_samples();
+	scratch_write("perf.data/data.4", "");
+	assert_refused(perf_data_open("perf.data", &error), "data.3 is missing");
 }
 
 static void a_file_cut_anywhere_gets_a_message(void **state)
