@@ -6,6 +6,7 @@
 #   make test       run perfvet's own tests
 #   make lint       clang-format, clang-tidy, shellcheck, and warnings as errors
 #   make coverage   an lcov report of the tests, in build/coverage/html
+#   make fuzz       fuzz our own parsers with clang, each for FUZZ_SECONDS
 #   make arm64-perf unpack Debian's arm64 perf, for the vpmu-etm cases
 #   make install    copy it to PREFIX (/usr/local), under DESTDIR; `make uninstall` removes it
 #   make deb        a Debian package, in build/deb
@@ -117,6 +118,7 @@ arm64-perf: all
 	src/vpmu/fetch-arm64-perf $(BUILD)/arm64-perf
 
 include tests/Makefile.inc
+include tests/fuzz/Makefile.inc
 include packaging/Makefile.inc
 -include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)
 
