@@ -246,7 +246,8 @@ static bool has_more_parts(const GPtrArray *names, guint mapped)
 	guint count = 0;
 
 	ptr_array_for_each(const char, name, names)
-		count += g_regex_match_simple("^data(\\.[0-9]+)?$", name, G_REGEX_RAW, 0);
+		if (g_regex_match_simple("^data(\\.[0-9]+)?$", name, G_REGEX_RAW, 0))
+			count++;
 	return count > mapped;
 }
 
