@@ -119,18 +119,19 @@ static void take_block(struct pt_lane *pt, const struct pt_block *block)
 {
 	const struct shape *shape = shapes_find(&pt->shapes, &pt->lane, block);
 	bool instructions = pt->lane.setting->instructions;
-	uint64_t ip = block->ip;
 
 	if (!shape)
 		return;
-	for (unsigned int i = 0; (instructions || shape->has_inner_call) && i < shape->count; i++) {
-		struct shape_insn insn = shape->insns[i];
+	for (unsigned int i = 0; (instructions || shape->has_inner_branch) && i < shape->count;
+	     i++) {
+		const struct shape_insn *insn = &shape->insns[i];
 
 		if (instructions)
-			lane_add(&pt->lane, (struct decoded){ EVENT_INSTRUCTION, .ip = ip });
-		if (insn.flags && i + 1 < shape->count)
-			add_branch(pt, ip, ip + insn.size, insn.flags);
-		ip += insn.size;
+			lane_add(&pt->lane, (struct decoded){ EVENT_INSTRUCTION,
+							      .ip = block->ip + insn->offset });
+		if (insn->flags && i + 1 < shape->count)
+			add_branch(pt, block->ip + insn->offset, block->ip + insn[1].offset,
+				   insn->flags);
 	}
 	pt->last_ip = block->end_ip;
 	pt->last = shape->last;
@@ -143,6 +144,18 @@ static void divert(struct pt_lane *pt, uint64_t from, uint64_t to, unsigned int 
 		   flags | (pt->aborting ? FLAG_ABORT :
 					   FLAG_ASYNC | (to ? FLAG_CALL | FLAG_INTERRUPT : 0)));
 	pt->aborting = false;
+}
+
+/* libipt tells of a PSB+ only by the state that it repeats. */
+static void pass_psb(struct pt_lane *pt, const struct pt_event *event)
+{
+	uint64_t offset;
+
+	if (pt_blk_get_sync_offset(pt->decoder, &offset) || offset == pt->sync)
+		return;
+	if (!event->ip_suppressed)
+		arrive(pt, event->variant.exec_mode.ip);
+	lane_add(&pt->lane, (struct decoded){ EVENT_PSB, .position = pt->base + offset });
 }
 
 static void take_event(struct pt_lane *pt, const struct pt_event *event)
@@ -168,6 +181,8 @@ static void take_event(struct pt_lane *pt, const struct pt_event *event)
 		add_gap(pt, "the trace unit overflowed", TRAIT_OVERFLOW);
 		if (has_ip)
 			add_branch(pt, 0, event->variant.overflow.ip, FLAG_TRACE_BEGIN);
+	} else if (event->type == ptev_exec_mode && event->status_update) {
+		pass_psb(pt, event);
 	} else if (event->type == ptev_cbr) {
 		pt->cbr_packets++;
 		add_ratio(pt, event->variant.cbr.ratio, 0);
@@ -280,7 +295,7 @@ static void close_segment(struct pt_lane *pt)
 	if (pt->segment->cut_short)
 		add_gap(pt, "trace was lost: the buffer was full", TRAIT_LOST | TRAIT_TO_NEXT_PSB);
 	else if (pt->next_segment < pt->segments->len)
-		add_gap(pt, "the snapshots do not meet", TRAIT_TO_NEXT_PSB);
+		add_gap(pt, "the snapshots do not meet", 0);
 	pt->lane.bytes_done = pt->base += g_bytes_get_size(pt->bytes);
 	g_clear_pointer(&pt->decoder, pt_blk_free_decoder);
 	g_clear_pointer(&pt->bytes, g_bytes_unref);

@@ -53,9 +53,9 @@ void shape_measure(struct shape *shape, struct lane *lane, const struct pt_block
 		while (status >= 0 && status & pts_event_pending)
 			status = pt_insn_event(decoder, &event, sizeof(event));
 		status = pt_insn_next(decoder, &insn, sizeof(insn));
-		shape->has_inner_call |= shape->last.flags != 0;
-		shape->last = shape->insns[i] =
-			(struct shape_insn){ insn.size, (uint8_t)libipt_flags(&insn) };
+		shape->has_inner_branch |= shape->last.flags != 0;
+		shape->last = shape->insns[i] = (struct shape_insn){ insn.ip - block->ip, insn.size,
+								     (uint8_t)libipt_flags(&insn) };
 	}
 	pt_insn_free_decoder(decoder);
 }

@@ -10,6 +10,7 @@
 #define SHAPE_SLOTS 2048
 
 struct shape_insn {
+	uint64_t offset; /* from the block's start; on its way to an event, a block follows jumps */
 	uint8_t size;
 	uint8_t flags; /* as a taken branch */
 };
@@ -20,7 +21,7 @@ struct shape {
 	struct shape_insn last;
 	uint16_t count;
 	uint8_t mode;
-	bool has_inner_call; /* one to the next instruction, at which libipt ends no block */
+	bool has_inner_branch; /* such a jump, or a call to the next instruction */
 };
 
 /* Remembers the latest shapes, by the bytes of their files. Start with zeros. */

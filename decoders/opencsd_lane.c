@@ -127,7 +127,7 @@ static void take_context(struct etm_lane *etm, const ocsd_pe_context *context)
 
 	if (etm->lane.setting->aux->config & ETM_CONFIG_VMID && context->vmid_valid)
 		tid = context->vmid;
-	else if (context->ctxt_id_valid)
+	else if (etm->lane.setting->aux->config & ETM_CONFIG_CONTEXTIDR && context->ctxt_id_valid)
 		tid = context->context_id;
 	if (tid != etm->lane.tid)
 		lane_enter(&etm->lane, tid);

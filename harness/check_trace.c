@@ -233,9 +233,9 @@ static bool expect(const struct trial *trial, struct quirks *quirks, GArray *eve
 		if (case_is(trial->c, "via", "inject") && event->kind == EVENT_INSTRUCTION)
 			event->known &=
 				~(uint32_t)(FIELD_ADDR | FIELD_TARGET | FIELD_TARGET_OFFSET);
-	arrange(trial, &query, 0, events);
 	if (case_is(trial->c, "via", "text"))
 		print_as_text(events, quirks);
+	arrange(trial, &query, 0, events);
 	return true;
 }
 

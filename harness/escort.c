@@ -66,29 +66,43 @@ static void enter_gap(struct escort *escort, const struct decoded *gap)
 
 /*
  * After a gap libipt goes on at the next PSB, and perf sooner, so the two meet at that PSB. Returns
- * whether perf has yet to get there. The positions in snapshots depend on how they were joined.
+ * whether perf has yet to get there. In snapshots, only its time tells one PSB from another.
  */
 static bool awaits_perf(struct escort *escort, const struct decoded *psb,
 			const struct raw_sample *sample)
 {
 	const struct lane_setting *setting = escort->lane->setting;
-	bool by_time = setting->timed && aux_info(setting->aux, PT_INFO_SNAPSHOT);
+	bool by_time = aux_info(setting->aux, PT_INFO_SNAPSHOT);
 
-	if (!sample)
+	if (by_time && !setting->timed)
 		return false;
-	if (sample->kind != RAW_PSB ||
-	    (by_time ? sample->time < psb->time : sample->value < psb->position))
+	if (sample && (sample->kind != RAW_PSB ||
+		       (by_time ? sample->time < psb->time : sample->value < psb->position)))
 		return true;
-	escort->astray = by_time ? sample->time != psb->time : sample->value != psb->position;
+	escort->just_met =
+		!sample || (by_time ? sample->time == psb->time : sample->value == psb->position);
+	escort->astray = !escort->just_met;
 	escort->excused_ip = 0;
 	return false;
+}
+
+/* The defect: where tracing is off at that PSB, perf may stay astray up to the next. */
+static bool stays_astray(struct escort *escort, const struct decoded *branch, enum fit fit)
+{
+	quirk_set quirk = escort->rules->known & QUIRK_BIT(QUIRK_PT_RESYNC_FORGETS_PSB);
+
+	escort->met_while_off |= escort->just_met && branch->flags & FLAG_TRACE_BEGIN;
+	escort->just_met = false;
+	escort->astray = fit == FIT_WRONG && escort->met_while_off && quirk;
+	escort->check->shown |= escort->astray ? quirk : 0;
+	return escort->astray;
 }
 
 static void agree(struct escort *escort, const struct decoded *sample)
 {
 	escort->latest[escort->agreed++ % ESCORT_CONTEXT] = *sample;
 	escort->check->branches++;
-	escort->excused = escort->tail_lost = false;
+	escort->excused = escort->tail_lost = escort->met_while_off = false;
 }
 
 static bool is_excused(struct escort *escort, const struct decoded *sample)
@@ -117,10 +131,13 @@ static bool catch_up(struct escort *escort, const struct raw_sample *raw,
 			enter_gap(escort, item);
 		if (item->kind == EVENT_PSB && escort->astray && awaits_perf(escort, item, raw))
 			break;
-		if (item->kind != EVENT_BRANCH || item->traits & TRAIT_IN_GAP ||
-		    (escort->astray && raw))
+		if (item->kind != EVENT_BRANCH || item->traits & TRAIT_IN_GAP || escort->astray)
 			continue;
+		if (sample && sample->ip && escort->excused && sample->ip == escort->excused_ip)
+			return is_excused(escort, sample);
 		fit = branch_fit(escort->rules, item, sample, &shown);
+		if (stays_astray(escort, item, fit))
+			continue;
 		if (fit == FIT_WRONG)
 			return (raw && !sample) || (sample && is_excused(escort, sample)) ||
 			       differ(escort, "branch", escort->agreed, item, sample);

@@ -37,7 +37,8 @@ static bool is_fair_to_pt(const struct test_case *c)
 		{ sliced && !timed, "Z leaves a time range nothing to go by" },
 		{ sliced && has(c, "itrace", "gl") && (leaps || case_number(c, "cpus") > 1),
 		  "nothing says what is left of a stack after a leap" },
-		{ leaps && (case_number(c, "overflow-every") || *case_text(c, "unmapped")),
+		{ leaps && (case_number(c, "overflow-every") || *case_text(c, "unmapped") ||
+			    *case_text(c, "exec")),
 		  "perf loses its clock in a leap, and then shows errors of any time" },
 		{ is(c, "via", "inject") && timed && time_may_go_back,
 		  "a second read sorts the samples by perf's estimates" },
@@ -56,8 +57,8 @@ static bool is_fair_to_etm(const struct test_case *c)
 		{ has(c, "itrace", "Z") && is(c, "sink", "shared") && case_number(c, "threads") > 1,
 		  "which samples perf 6.1 gives to a later thread rests on the length of its queue" },
 		{ stacks && is(c, "buffers", "cpu") && case_number(c, "cpus") > 1 &&
-			  case_number(c, "slice"),
-		  "perf does not keep a moving thread's trace ends in order, and its stack rests on that" },
+			  (case_number(c, "slice") || case_number(c, "threads") > 1),
+		  "perf empties a thread's stack for what it reads on other CPUs" },
 		{ 0 },
 	};
 

@@ -27,8 +27,7 @@ enum trait {
 };
 
 struct decoded {
-	/* An instruction, a branch, a new ratio, a gap as EVENT_ERROR, or the PSB at which decoding
-	 * starts. */
+	/* An instruction, a branch, a new ratio, a gap as EVENT_ERROR, or a PSB. */
 	enum event_kind kind;
 	uint16_t flags, traits;
 	uint32_t pid, tid;
