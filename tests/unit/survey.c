@@ -145,7 +145,7 @@ static struct survey *survey_of(GByteArray *file, GError **error)
 /* The only flaw of @file, or "". */
 static const char *flaw_of(GByteArray *file)
 {
-	assert_non_null(survey_of(file, NULL));
+	g_assert_nonnull(survey_of(file, NULL));
 	assert_in_range(draft.survey->flaws->len, 0, 1);
 	return draft.survey->flaws->len ? draft.survey->flaws->pdata[0] : "";
 }
