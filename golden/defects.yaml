@@ -24,6 +24,9 @@
 - quirk: reltime-shifts-bounds
   reason: --reltime adds the first sample's time to percent ranges and to an open end.
 
+- quirk: percent-range-rounded
+  reason: After 104 days of uptime, the bounds of a percent range are rounded to several nanoseconds.
+
 - quirk: read-ends-inheritance
   reason: A group with :S is not inherited, so threads and children go unsampled without a warning.
   fixed: 7.3

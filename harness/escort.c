@@ -105,6 +105,13 @@ static void agree(struct escort *escort, const struct decoded *sample)
 	escort->excused = escort->tail_lost = escort->met_while_off = false;
 }
 
+/* The last branch before a gap may be just like the first after it, so it is looked for first. */
+static bool leads_into_gap(const struct escort *escort, const struct decoded *sample)
+{
+	return escort->excused && sample->ip == escort->excused_ip &&
+	       !(sample->flags & (FLAG_ASYNC | FLAG_TRACE_BEGIN));
+}
+
 static bool is_excused(struct escort *escort, const struct decoded *sample)
 {
 	bool excused = (escort->excused && sample->ip == escort->excused_ip) ||
@@ -133,7 +140,7 @@ static bool catch_up(struct escort *escort, const struct raw_sample *raw,
 			break;
 		if (item->kind != EVENT_BRANCH || item->traits & TRAIT_IN_GAP || escort->astray)
 			continue;
-		if (sample && sample->ip && escort->excused && sample->ip == escort->excused_ip)
+		if (sample && leads_into_gap(escort, sample))
 			return is_excused(escort, sample);
 		fit = branch_fit(escort->rules, item, sample, &shown);
 		if (stays_astray(escort, item, fit))

@@ -34,6 +34,8 @@ static bool is_fair_to_pt(const struct test_case *c)
 		  "an estimate may cross the wrap before the TSC does" },
 		{ is(c, "pace", "fast") && is(c, "buffers", "cpu"),
 		  "an estimate that is too late may fall in another thread's time" },
+		{ case_number(c, "window") && is(c, "timed", "no"),
+		  "without times, a loop can make two windows look as if they overlapped" },
 		{ sliced && !timed, "Z leaves a time range nothing to go by" },
 		{ sliced && has(c, "itrace", "gl") && (leaps || case_number(c, "cpus") > 1),
 		  "nothing says what is left of a stack after a leap" },

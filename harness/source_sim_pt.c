@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* An emulator runs the workload, and perfvet writes what Intel PT would have recorded. */
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "harness/simulation.h"
 #include "harness/workload.h"
@@ -156,6 +157,21 @@ static bool find_function(const struct space *space, const char *name, struct ra
 	       set_error(error, "%s has no function '%s'", space_program(space)->path, name);
 }
 
+/* perf ends a filter's path at a blank or a comma, so the program gets a name with neither. */
+static bool link_program(const struct recording *recording, GError **error)
+{
+	g_autofree char *link = g_build_filename(recording->folder, RECORDING_PROGRAM, NULL);
+	struct image *program = recording->space->images->pdata[0];
+
+	if (!g_path_is_absolute(program->path))
+		return true;
+	if (symlink(program->path, link))
+		return set_errno_error(error, link);
+	g_free(program->path);
+	program->path = g_strdup("./" RECORDING_PROGRAM);
+	return true;
+}
+
 /* `perf record` stores each range as an offset and a size in a file. */
 static bool set_filter(const struct test_case *c, const struct space *space,
 		       struct gate_options *gate, struct pt_options *options, GError **error)
@@ -227,7 +243,8 @@ static bool record(const struct test_case *c, const struct bench *bench,
 	struct gate_options gate = { 0 };
 	g_autoptr(Kernel) kernel = NULL;
 
-	if (!tracees || !set_filter(c, recording->space, &gate, &options, error) ||
+	if (!tracees || (*case_text(c, "filter") && !link_program(recording, error)) ||
+	    !set_filter(c, recording->space, &gate, &options, error) ||
 	    !unmap(case_text(c, "unmapped"), recording->space, error) ||
 	    (machine.layout.kernel && !(machine.kernel = kernel = boot(recording, error))) ||
 	    !simulation_run(c, &machine, gate, tracees, recording, error))

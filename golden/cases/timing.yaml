@@ -170,3 +170,15 @@
       several: {clock: mtc, slice: 120}
   expect:
     trace:
+
+- name: percent-long-uptime
+  about: The range from 0% to 100% holds every sample, however long the machine has been up.
+  source: sim-pt
+  pinned: time-estimate
+  program: loop1( )
+  ratios: 6
+  tsc-wraps: yes
+  itrace: cr
+  time: 0%-100%
+  expect:
+    trace:

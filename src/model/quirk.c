@@ -8,6 +8,7 @@ static const char *const names[QUIRK_COUNT] = {
 	[QUIRK_SAMPLE_TIME_LOST_WITHOUT_REREAD] = "sample-time-lost-without-reread",
 	[QUIRK_SAMPLE_TIME_ALL_ONES] = "sample-time-all-ones",
 	[QUIRK_RELTIME_SHIFTS_BOUNDS] = "reltime-shifts-bounds",
+	[QUIRK_PERCENT_RANGE_ROUNDED] = "percent-range-rounded",
 	[QUIRK_READ_ENDS_INHERITANCE] = "read-ends-inheritance",
 	[QUIRK_READ_MIXES_THREADS] = "read-mixes-threads",
 	[QUIRK_OVERWRITE_LOSES_SYMBOLS] = "overwrite-loses-symbols",

@@ -27,8 +27,18 @@ bool slice_check_syntax(const char *text, GError **error)
 		SLICE_MAX_RANGES);
 }
 
+/* The defect: perf adds in floating point, which after 104 days is coarser than a nanosecond. */
+static uint64_t time_after(uint64_t first, double distance, struct quirks *quirks)
+{
+	uint64_t right = first + (uint64_t)round(distance),
+		 rounded = (uint64_t)((double)first + round(distance));
+
+	return rounded != right && quirk_on(quirks, QUIRK_PERCENT_RANGE_ROUNDED) ? rounded : right;
+}
+
 /* A sample on the boundary between two portions belongs to the later one. */
-static struct time_range resolve_portion(const char *text, const struct landmarks *landmarks)
+static struct time_range resolve_portion(const char *text, const struct landmarks *landmarks,
+					 struct quirks *quirks)
 {
 	double length = (double)(landmarks->last - landmarks->first);
 	char *rest;
@@ -44,8 +54,8 @@ static struct time_range resolve_portion(const char *text, const struct landmark
 		from = share;
 		to = g_ascii_strtod(rest + 2, NULL) / 100;
 	}
-	range.start = landmarks->first + (uint64_t)round(from * length);
-	range.end = landmarks->first + (uint64_t)round(to * length);
+	range.start = time_after(landmarks->first, from * length, quirks);
+	range.end = time_after(landmarks->first, to * length, quirks);
 	if (range.end > range.start && range.end != landmarks->last)
 		range.end--;
 	return range;
@@ -118,7 +128,7 @@ bool slice_resolve(const char *text, const struct landmarks *landmarks, bool rel
 		struct time_range *range = &slice->ranges[slice->count++];
 
 		if (percent)
-			*range = resolve_portion(*part, landmarks);
+			*range = resolve_portion(*part, landmarks, quirks);
 		else if (!resolve_span(*part, landmarks, origin, range, argument, error))
 			return false;
 		if (!percent && (range->end < range->start ||
