@@ -85,6 +85,12 @@ static bool header_fits(const struct survey *survey, const struct times *state)
 	       (last == times->last || last == state->round_last);
 }
 
+/* The samples that `perf inject --itrace` makes are not those that the times were taken from. */
+static gboolean is_made_from_trace(void *id, void *attr, void *context)
+{
+	return *(const uint64_t *)id >= PERF_SYNTHESIZED_IDS;
+}
+
 static void end(struct survey *survey, void *state)
 {
 	const struct survey_times *times = &survey->times;
@@ -92,9 +98,8 @@ static void end(struct survey *survey, void *state)
 
 	end_round(&survey->times, state);
 
-	/* The samples that `perf inject --itrace` makes are not those that the times were taken
-	 * from. */
-	if (!times->in_header || survey->data->damage || survey_has_option(survey, "--itrace"))
+	if (!times->in_header || survey->data->damage ||
+	    g_hash_table_find(survey->data->attr_by_id, is_made_from_trace, NULL))
 		return;
 	if (!times->header_first && !times->header_last)
 		survey->defects |= times->first ? defect_of_zeros(survey) : 0;

@@ -27,6 +27,10 @@ struct perf_file_header {
 #define PERF_RECORD_DEFERRED_CHAIN 22
 #define PERF_BRANCH_HAS_COUNTERS (1 << 19)
 
+/* perf numbers the events that it makes from a trace from here up, and the kernel its own from 1.
+ */
+#define PERF_SYNTHESIZED_IDS 1000000000
+
 /* Records that perf itself adds. They have no sample id. */
 enum {
 	PERF_RECORD_USER_START = 64,

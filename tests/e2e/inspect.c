@@ -87,6 +87,19 @@ static void a_group_is_shown_with_its_counts(void **state)
 	assert_contains(scratch_read("stdout"), ", running all the time\n");
 }
 
+static void samples_injected_from_a_trace_are_no_flaw(void **state)
+{
+	skip_unless_built("x86_64/calltree");
+	if (shell("\"$PERFVET\" synth calltree --trace pt --out trace 2>stderr"))
+		skip(); /* built without libipt */
+	assert_int_equal(
+		shell("HOME=$PWD perf inject --itrace=i10i --strip -i trace/perf.data -o injected"),
+		0);
+	assert_exits(0, "inspect injected");
+	assert_contains(scratch_read("stdout"), "  SAMPLE ");
+	assert_contains(scratch_read("stdout"), "No flaws.\n");
+}
+
 static void standard_input_may_be_a_pipe(void **state)
 {
 	synthesize();
@@ -149,6 +162,7 @@ int main(void)
 		e2e_test(a_trace_is_summarized),
 		e2e_test(each_layout_gives_what_perf_reads),
 		e2e_test(a_group_is_shown_with_its_counts),
+		e2e_test(samples_injected_from_a_trace_are_no_flaw),
 		e2e_test(standard_input_may_be_a_pipe),
 		e2e_test(a_file_cut_short_gets_a_warning),
 		e2e_test(text_from_the_file_stays_text),
