@@ -8,6 +8,9 @@
 
 #define STEPS_AT_ONCE 256
 
+/* Direct branches need no packets, so libipt would follow a loop of them for ever. */
+#define MAX_IDLE_STEPS (1 << 20)
+
 /* Code that is no longer in use keeps its block cache, up to this much for all lanes together. */
 #define CACHE_BYTES (96 << 20)
 
@@ -27,6 +30,8 @@ struct pt_lane {
 	int status;
 	uint64_t sync;		  /* where it last started */
 	unsigned int cbr_packets; /* that it has told of since */
+
+	unsigned int idle_steps; /* since it last read a packet */
 
 	uint64_t tsc, ratio;
 	uint64_t last_ip; /* of the last instruction, while its target is unknown; or 0 */
@@ -304,14 +309,17 @@ static void close_segment(struct pt_lane *pt)
 static bool advance(struct lane *lane)
 {
 	struct pt_lane *pt = (struct pt_lane *)lane;
-	uint64_t offset;
+	uint64_t offset = 0;
 
 	if (!pt->decoder)
 		return open_segment(pt);
 	for (unsigned int i = 0; i < STEPS_AT_ONCE && pt->status >= 0; i++)
 		step(pt);
-	if (!pt_blk_get_offset(pt->decoder, &offset))
-		lane->bytes_done = pt->base + offset;
+	pt_blk_get_offset(pt->decoder, &offset);
+	pt->idle_steps = lane->bytes_done == pt->base + offset ? pt->idle_steps + STEPS_AT_ONCE : 0;
+	lane->bytes_done = pt->base + offset;
+	if (pt->status >= 0 && pt->idle_steps > MAX_IDLE_STEPS)
+		pt->status = -pte_bad_query;
 	if (pt->status == -pte_eos) {
 		close_segment(pt);
 	} else if (pt->status < 0) {

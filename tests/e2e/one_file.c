@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* decode and check, on recordings that are sound, incomplete or damaged, and on perfs that misread
+ * them. */
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#include "tests/e2e/fixture.h"
+
+#define FILE_AND_CODE "trace/perf.data --symfs trace"
+
+/* Leaves what a case with these settings records in the folder "trace". */
+static void record(const char *settings)
+{
+	g_autofree char *entry =
+		g_strdup_printf("- {name: it, about: It., %s, expect: {trace: }}", settings);
+
+	scratch_write("mine/cases/own.yaml", entry);
+	assert_exits(1, "run --cases mine 'own.*' --perf stand-ins/silent");
+	assert_int_equal(status_of("sh -c 'rm -rf trace && mv out/own.* trace'"), 0);
+}
+
+static void record_program(const char *settings)
+{
+	g_autofree char *all =
+		g_strconcat("program: loop3( call1 ) ; getpc, itrace: b, ", settings, NULL);
+
+	record(all);
+}
+
+static unsigned int count_of(const char *file, const char *part)
+{
+	g_auto(GStrv) pieces = g_strsplit(scratch_read(file), part, -1);
+
+	return *pieces ? g_strv_length(pieces) - 1 : 0;
+}
+
+/* _start calls main, main calls f1 three times, and each f1 has a call to its next instruction. */
+static void itrace_selects_as_in_perf(void **state)
+{
+	record_program("source: sim-pt");
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=c");
+	assert_int_equal(count_of("stdout", ": call "), 7);
+	assert_int_equal(count_of("stdout", "\n"), 8);
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=rps2");
+	assert_int_equal(count_of("stdout", ": return "), 3);
+	assert_int_equal(count_of("stdout", ": cbr 24\n"), 1);
+	assert_string_equal(scratch_read("stderr"), "");
+}
+
+static void every_nth_instruction_is_a_json_object(void **state)
+{
+	g_autoptr(json_t) first = NULL;
+	unsigned int all;
+
+	record_program("source: sim-etm");
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=i0ns");
+	all = count_of("stdout", ": insn ");
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=i4ib --format json");
+	assert_int_equal(count_of("stdout", "\"instructions\""), all / 4);
+	first = json_loads(scratch_read("stdout"), JSON_DISABLE_EOF_CHECK, NULL);
+	assert_string_equal(json_string_value(json_object_get(first, "ip")), "0x0");
+	assert_int_equal(json_integer_value(json_object_get(first, "tid")), 4100);
+}
+
+static void cpus_are_merged_by_time(void **state)
+{
+	record("source: sim-pt, workload: busy, itrace: b, buffers: cpu, cpus: 3, threads: 3, clock: cyc");
+	assert_exits(0, "decode trace/perf.data --itrace=b");
+	assert_true(count_of("stdout", "[002]"));
+	assert_int_equal(status_of("sort -c -s -k3,3 stdout"), 0);
+	assert_int_equal(status_of("sh -c 'test $(cut -d\" \" -f2 stdout | uniq | wc -l) -gt 20'"),
+			 0);
+}
+
+static void missing_code_is_named_and_ratios_are_still_read(void **state)
+{
+	record_program("source: sim-pt, ratios: 20 30, ratio-every: 9");
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=p");
+	assert_int_equal(g_rename("stdout", "with-code"), 0);
+	assert_int_equal(unlink("trace/program"), 0);
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=p");
+	assert_contains(scratch_read("stderr"), "no code for ./program (no build id): not found");
+	assert_true(count_of("stdout", ": cbr 30\n") > 1);
+	assert_int_equal(count_of("stdout", "cbr"), count_of("with-code", "cbr"));
+	assert_exits(0, "check " FILE_AND_CODE);
+}
+
+static void gaps_are_no_failure(void **state)
+{
+	static const char *const settings[] = { "overflow-every: 50", "window: 300, slice: 900",
+						"unmapped: spin, compress-returns: no" };
+
+	table_for_each(more, settings) {
+		g_autofree char *all = g_strconcat(
+			"source: sim-pt, workload: busy, rounds: 4, itrace: b, sync-every: 60, ",
+			*more, NULL);
+
+		record(all);
+		assert_exits(0, "check trace/perf.data");
+		assert_contains(scratch_read("stdout"), "\ngap: ");
+	}
+}
+
+static void a_perf_that_keeps_too_much_or_too_little_fails(void **state)
+{
+	record_program("source: sim-pt");
+	assert_exits(0, "check " FILE_AND_CODE);
+	g_setenv("ASKED", "--itrace=rp", TRUE);
+	g_setenv("TAKEN", "--itrace=bp", TRUE);
+	assert_exits(1, "check " FILE_AND_CODE " --perf stand-ins/misread");
+	assert_contains(scratch_read("stdout"),
+			"FAIL --itrace=rp   perf differs from libipt\n  branch 2 of thread 4100");
+	assert_contains(scratch_read("stdout"), "  + call ");
+	g_setenv("TAKEN", "--itrace=r", TRUE);
+	assert_exits(1, "check " FILE_AND_CODE " --perf stand-ins/misread");
+	assert_contains(scratch_read("stdout"), "  - cbr     24\n    + (no more)");
+	assert_exits(1, "check " FILE_AND_CODE " --perf stand-ins/silent");
+	assert_exits(1, "check " FILE_AND_CODE " --perf stand-ins/crash");
+	assert_contains(scratch_read("stdout"), "perf did not finish: signal 11");
+}
+
+static void a_known_defect_is_named(void **state)
+{
+	skip_unless_opencsd();
+	record("source: sim-etm, program: ijump, itrace: b");
+	assert_exits(0, "check " FILE_AND_CODE);
+	assert_contains(scratch_read("stdout"), "known defect etm-br-is-return: ");
+	assert_exits(1, "check " FILE_AND_CODE " --perf stand-ins/silent");
+}
+
+static void other_code_than_what_ran_is_not_blamed_on_perf(void **state)
+{
+	record("source: sim-pt, program: ijump ijump, itrace: b");
+	assert_int_equal(g_rename("trace/program", "other"), 0);
+	record_program("source: sim-pt");
+	assert_int_equal(g_rename("other", "trace/program"), 0);
+	assert_exits(1, "check " FILE_AND_CODE);
+	assert_contains(scratch_read("stdout"), "the code is not what ran");
+}
+
+static void a_file_cut_short_is_decoded_but_fails_the_check(void **state)
+{
+	record_program("source: sim-pt, slice: 10");
+	assert_int_equal(status_of("truncate -s -150 trace/perf.data"), 0);
+	assert_exits(0, "decode " FILE_AND_CODE);
+	assert_true(count_of("stdout", ": call "));
+	assert_contains(scratch_read("stderr"), "warning: trace/perf.data");
+	assert_exits(1, "check " FILE_AND_CODE);
+	assert_contains(scratch_read("stdout"), "FAIL file ");
+}
+
+static void what_cannot_be_decoded_is_refused_or_skipped(void **state)
+{
+	record_program("source: sim-pt, events: yes");
+	assert_exits(99, "decode " FILE_AND_CODE);
+	assert_contains(scratch_read("stderr"), "trace/perf.data: libipt cannot read");
+	assert_exits(4, "check " FILE_AND_CODE);
+	assert_exits(99, "decode " FILE_AND_CODE " --itrace=g");
+	assert_exits(99, "decode trace/perf.data --symfs none");
+	assert_exits(99, "decode trace/program");
+	assert_exits(99, "check trace/program");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		e2e_test(itrace_selects_as_in_perf),
+		e2e_test(every_nth_instruction_is_a_json_object),
+		e2e_test(cpus_are_merged_by_time),
+		e2e_test(missing_code_is_named_and_ratios_are_still_read),
+		e2e_test(gaps_are_no_failure),
+		e2e_test(a_perf_that_keeps_too_much_or_too_little_fails),
+		e2e_test(a_known_defect_is_named),
+		e2e_test(other_code_than_what_ran_is_not_blamed_on_perf),
+		e2e_test(a_file_cut_short_is_decoded_but_fails_the_check),
+		e2e_test(what_cannot_be_decoded_is_refused_or_skipped),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
