@@ -42,7 +42,7 @@ int filter_event_early(void *data, const struct perf_dlfilter_sample *sample, vo
 		   sample->raw_size >= sizeof(__u32) + sizeof(raw.value)) {
 		raw.kind = RAW_PSB;
 		memcpy(&raw.value, payload + sizeof(__u32), sizeof(raw.value));
-	} else if (strncmp(sample->event, "branches", strlen("branches")) || !sample->flags) {
+	} else if (strncmp(sample->event, "branches", strlen("branches")) != 0 || !sample->flags) {
 		return 1;
 	}
 	fwrite_unlocked(&raw, sizeof(raw), 1, stdout);

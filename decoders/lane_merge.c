@@ -26,11 +26,12 @@ static bool is_due(const struct merge *merge, struct queue *queue, const struct 
 	return true;
 }
 
-/* A ratio is never skipped: there would be no telling what it is. */
+/* A ratio is never skipped: there would be no telling what it is. Under p, perf counts PSBs too. */
 static bool selects(struct merge *merge, struct queue *queue, const struct decoded *item)
 {
 	const struct itrace *itrace = merge->itrace;
 
+	merge->skipped += item->kind == EVENT_PSB && itrace->power;
 	if (item->kind == EVENT_CBR)
 		return itrace->power;
 	if (item->kind == EVENT_ERROR)

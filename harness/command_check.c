@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "decoders/features.h"
 #include "harness/command.h"
 #include "harness/defects.h"
 #include "harness/home.h"
@@ -69,6 +70,25 @@ static enum status print_failure(const struct crosscheck *check)
 	return STATUS_FAILED;
 }
 
+static enum status skip_trace(const char *why)
+{
+	print_line("SKIP trace   ", why);
+	return STATUS_NOTHING_RAN;
+}
+
+/* Such a perf may refuse the file, and that is no fault. CoreSight's header 2 came with 6.4. */
+static bool predates_file(const struct crosscheck *check)
+{
+	const struct aux *aux = check->file->aux;
+	g_autofree char *text = feature_string(aux->data, PERF_FEATURE_VERSION);
+	struct version writer = { 0 };
+
+	if (!(text && version_parse(text, &writer)) && aux_type(aux) == AUXTRACE_CS_ETM &&
+	    aux_info(aux, ETM_INFO_VERSION) >= 2)
+		writer = (struct version){ 6, 4 };
+	return version_before(check->perf->version, (struct version){ writer.major, writer.minor });
+}
+
 /* STATUS_NOTHING_RAN if there was nothing to compare. */
 static enum status judge_run(const struct inquiry *inquiry, const char *letters, bool first,
 			     GError **error)
@@ -80,12 +100,15 @@ static enum status judge_run(const struct inquiry *inquiry, const char *letters,
 	check.letters = letters;
 	if (!crosscheck_run(&check, error))
 		return STATUS_ERROR;
+	if (g_str_has_prefix(check.bad_end ?: "", "exit") && !check.branches &&
+	    predates_file(&check))
+		return skip_trace("perf refuses the file, which a later perf has written");
 	if (first)
 		print_lines("gap: ", check.gaps);
 	if (check.flaws->len || ((check.bad_end || check.difference->len) &&
 				 !(obstacle = obstacle_met(&check, inquiry->survey))))
 		return print_failure(&check);
-	compared = check.branches || check.ratios || obstacle;
+	compared = check.followed || check.ratios || obstacle;
 	printf("%s --itrace=%s   ",
 	       obstacle || check.shown ? "XFAIL" :
 	       compared		       ? "PASS" :
@@ -96,6 +119,8 @@ static enum status judge_run(const struct inquiry *inquiry, const char *letters,
 	else
 		printf("%" PRIu64 " branches and %" PRIu64 " ratios agree\n", check.branches,
 		       check.ratios);
+	if (first && !obstacle && !check.followed)
+		puts("  no code was followed, so the control flow is not judged");
 	if (check.passed_over)
 		printf("  %" PRIu64 " more of perf's samples lie in gaps, and are not judged\n",
 		       check.passed_over);
@@ -118,12 +143,6 @@ static enum status judge_trace(const struct inquiry *inquiry, GError **error)
 		status = MIN(status, next);
 	}
 	return status;
-}
-
-static enum status skip_trace(const char *why)
-{
-	print_line("SKIP trace   ", why);
-	return STATUS_NOTHING_RAN;
 }
 
 static enum status inquire(struct inquiry *inquiry, const char *program, GError **error)
@@ -149,6 +168,18 @@ static enum status inquire(struct inquiry *inquiry, const char *program, GError 
 	return judge_trace(inquiry, error);
 }
 
+static bool can_be_handed_on(const char *path, const char *symfs, GError **error)
+{
+	if (g_str_equal(path, "-") ||
+	    (g_file_test(path, G_FILE_TEST_EXISTS) &&
+	     !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR)))
+		return set_error(error,
+				 "%s: check reads its file several times, so save a pipe first",
+				 path);
+	return !symfs || !strchr(symfs, ',') ||
+	       set_error(error, "--symfs %s: perf would end the path at its comma", symfs);
+}
+
 static enum status check(const struct command *command, char **argv, GError **error)
 {
 	g_autofree char *symfs = NULL, *program = NULL,
@@ -166,15 +197,14 @@ static enum status check(const struct command *command, char **argv, GError **er
 		{ 0 },
 	};
 
-	if (!command_parse(command, entries, argv, &files, error) ||
-	    !withstands(
-		    (const struct objection[]){
-			    { !files || files[1], "check takes one perf.data" },
-			    { files && g_str_equal(*files, "-"),
-			      "check reads its file several times, so save the pipe first" },
-			    { 0 } },
-		    error) ||
-	    !(defects = defects_load(list, error)) || !(survey = survey_file(*files, error)))
+	if (!command_parse(command, entries, argv, &files, error))
+		return STATUS_ERROR;
+	if (!files || files[1]) {
+		set_error(error, "check takes one perf.data");
+		return STATUS_ERROR;
+	}
+	if (!can_be_handed_on(*files, symfs, error) || !(defects = defects_load(list, error)) ||
+	    !(survey = survey_file(*files, error)))
 		return STATUS_ERROR;
 	inquiry = (struct inquiry){ survey, defects, { .symfs = symfs } };
 	status = judge_file(&inquiry);

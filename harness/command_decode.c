@@ -38,7 +38,9 @@ static bool print(const struct lane *lane, const struct decoded *item, void *con
 	if (item->kind != EVENT_ERROR)
 		return listing_add(&printer->listing, lane->cpu, item);
 	line = gaps_add(printer->gaps, lane, item);
-	if (line && listing_flush(&printer->listing))
+	if (line && !listing_flush(&printer->listing))
+		return false;
+	if (line)
 		warn(line);
 	return true;
 }
@@ -58,9 +60,9 @@ static bool list(struct trace_file *file, const struct itrace *itrace, bool json
 		file, gaps, 0, { stdout, json, file->setting.timed && !itrace->timeless }
 	};
 	lanes_merge(file, itrace, print, printer);
-	progress_clear();
 	if (ferror(stdout) || !listing_flush(&printer->listing))
 		return set_errno_error(error, "standard output");
+	progress_clear();
 	repeated = gaps_repeated(gaps);
 	list_for_each(line, repeated)
 		warn(*line);
@@ -93,20 +95,17 @@ static enum status decode(const struct command *command, char **argv, GError **e
 		{ 0 },
 	};
 
-	return command_parse(command, entries, argv, &files, error) &&
-			       withstands(
-				       (const struct objection[]){
-					       { !files || files[1], "decode takes one perf.data" },
-					       { format && !g_str_equal(format, "text") &&
-							 !g_str_equal(format, "json"),
-						 "--format is text or json" },
-					       { 0 } },
-				       error) &&
-			       parse_itrace(letters ?: DEFAULT_ITRACE, &itrace, error) &&
-			       (file = trace_file_open(*files, symfs, error)) &&
-			       list(file, &itrace, !g_strcmp0(format, "json"), error) ?
-		       STATUS_GREEN :
-		       STATUS_ERROR;
+	if (!command_parse(command, entries, argv, &files, error))
+		return STATUS_ERROR;
+	if (!files || files[1])
+		set_error(error, "decode takes one perf.data");
+	else if (format && !g_str_equal(format, "text") && !g_str_equal(format, "json"))
+		set_error(error, "--format is text or json");
+	else if (parse_itrace(letters ?: DEFAULT_ITRACE, &itrace, error) &&
+		 (file = trace_file_open(*files, symfs, error)) &&
+		 list(file, &itrace, !g_strcmp0(format, "json"), error))
+		return STATUS_GREEN;
+	return STATUS_ERROR;
 }
 
 const struct command decode_command = {

@@ -136,13 +136,14 @@ static enum status set_out(const char *program, const char *out, unsigned int se
 	g_autoptr(Suite) suite = suite_load(NULL, false, error);
 	g_autoptr(Perf) perf = suite ? perf_open(program, PERF_SECONDS, cancel_fd, error) : NULL;
 	struct explorer explorer = { .bench.perf = perf, .out = out };
-	g_autoptr(Needs) needs = explorer.needs = needs_new(&explorer.bench);
+	g_autoptr(Needs) needs = needs_new(&explorer.bench);
 	g_autofree char *scratch = NULL, *path = NULL;
 	enum status status;
 
 	if (!perf || !evidence_open(out, error) ||
 	    !(explorer.scratch = scratch = folder_make_scratch(error)))
 		return STATUS_ERROR;
+	explorer.needs = needs;
 	explorer.judge = (struct judge){ perf, suite->goldens, suite->defects,
 					 defects_of(suite->defects, perf->version) };
 	path = text_printable(perf->path);

@@ -67,13 +67,15 @@ static struct child *run_perf(struct convoy *convoy, GError **error)
 	struct crosscheck *check = convoy->check;
 	const struct perf_data *data = check->file->aux->data;
 	g_autofree char *cache = binaries_cache(check->symfs), *here = g_get_current_dir(),
+			*path = realpath(data->path, NULL),
 			*itrace = g_strconcat("--itrace=", check->letters, NULL);
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_auto(GStrv) args = NULL;
 
 	if (g_file_test(cache, G_FILE_TEST_IS_DIR))
 		g_strv_builder_add_many(builder, "--buildid-dir", cache, NULL);
-	g_strv_builder_add_many(builder, "script", "-f", "-i", data->path, itrace, NULL);
+	g_strv_builder_add_many(builder, "script", "-f", "-i", data->piped ? "-" : path, itrace,
+				NULL);
 	if (check->symfs)
 		g_strv_builder_add_many(builder, "--symfs", check->symfs, NULL);
 	trial_use_dlfilter(builder);
@@ -81,7 +83,7 @@ static struct child *run_perf(struct convoy *convoy, GError **error)
 	args = g_strv_builder_end(builder);
 	return perf_run(
 		check->perf,
-		&(struct perf_call){ here, (const char *const *)args,
+		&(struct perf_call){ here, (const char *const *)args, data->piped ? path : NULL,
 				     .consumer = &(struct child_consumer){ take_samples, convoy } },
 		check->command, error);
 }

@@ -17,6 +17,7 @@ struct crosscheck {
 	/* The outcome. Start with zeros. */
 	uint64_t branches, ratios; /* in which the two agree */
 	uint64_t passed_over;	   /* perf's samples where the reference has a gap */
+	bool followed;		   /* those are more than trace begins, which need no code */
 	quirk_set shown;
 	GPtrArray *gaps;       /* a line for each cause */
 	GPtrArray *flaws;      /* those among them that are the trace's own fault */

@@ -39,11 +39,11 @@ static bool differ(const struct escort *escort, const char *what, uint64_t agree
 		   const struct decoded *want, const struct decoded *got)
 {
 	g_autofree char *name = lane_name(escort->lane);
+	uint64_t context = g_str_equal(what, "branch") ? MIN(agreed, ESCORT_CONTEXT) : 0;
 
 	g_ptr_array_add(escort->check->difference,
 			g_strdup_printf("%s %" PRIu64 " of %s", what, agreed + 1, name));
-	for (uint64_t i = agreed - MIN(agreed, ESCORT_CONTEXT);
-	     (want ?: got)->kind == EVENT_BRANCH && i < agreed; i++)
+	for (uint64_t i = agreed - context; i < agreed; i++)
 		add_line(escort, ' ', &escort->latest[i % ESCORT_CONTEXT]);
 	add_line(escort, '-', want);
 	add_line(escort, '+', got);
@@ -60,6 +60,7 @@ static void enter_gap(struct escort *escort, const struct decoded *gap)
 								escort->check->gaps,
 				line);
 	escort->astray |= !!(gap->traits & TRAIT_TO_NEXT_PSB);
+	escort->may_stray = !(gap->traits & TRAIT_LOST);
 	escort->excused = true;
 	escort->excused_ip = gap->ip;
 }
@@ -93,7 +94,7 @@ static bool stays_astray(struct escort *escort, const struct decoded *branch, en
 
 	escort->met_while_off |= escort->just_met && branch->flags & FLAG_TRACE_BEGIN;
 	escort->just_met = false;
-	escort->astray = fit == FIT_WRONG && escort->met_while_off && quirk;
+	escort->astray = fit == FIT_WRONG && escort->met_while_off && escort->may_stray && quirk;
 	escort->check->shown |= escort->astray ? quirk : 0;
 	return escort->astray;
 }
@@ -102,6 +103,7 @@ static void agree(struct escort *escort, const struct decoded *sample)
 {
 	escort->latest[escort->agreed++ % ESCORT_CONTEXT] = *sample;
 	escort->check->branches++;
+	escort->check->followed |= !(sample->flags & FLAG_TRACE_BEGIN);
 	escort->excused = escort->tail_lost = escort->met_while_off = false;
 }
 
@@ -136,8 +138,14 @@ static bool catch_up(struct escort *escort, const struct raw_sample *raw,
 			append(&escort->ratios, item);
 		if (item->kind == EVENT_ERROR)
 			enter_gap(escort, item);
+		if (item->kind == EVENT_PSB && !escort->astray)
+			escort->just_met = escort->met_while_off = false;
 		if (item->kind == EVENT_PSB && escort->astray && awaits_perf(escort, item, raw))
 			break;
+		if (item->kind == EVENT_PSB && escort->just_met && raw) {
+			lane_pop(escort->lane);
+			return true;
+		}
 		if (item->kind != EVENT_BRANCH || item->traits & TRAIT_IN_GAP || escort->astray)
 			continue;
 		if (sample && leads_into_gap(escort, sample))
@@ -150,7 +158,7 @@ static bool catch_up(struct escort *escort, const struct raw_sample *raw,
 			       differ(escort, "branch", escort->agreed, item, sample);
 		escort->check->shown |= shown;
 		escort->tail_lost |= !!(shown & LOSES_TAIL);
-		if (fit == FIT_SAME) {
+		if (sample && fit == FIT_SAME) {
 			agree(escort, sample);
 			lane_pop(escort->lane);
 			return true;

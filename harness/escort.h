@@ -20,6 +20,7 @@ struct escort {
 	bool excused;	     /* perf may give one more sample, which starts at @excused_ip */
 	uint64_t excused_ip; /* or at any address, if it ends a trace whose tail perf has lost */
 	bool tail_lost;
+	bool may_stray;		      /* perf has had an error in this gap */
 	bool just_met, met_while_off; /* at such a PSB; and tracing was off there */
 	uint64_t agreed;
 	struct decoded latest[ESCORT_CONTEXT];

@@ -30,6 +30,12 @@ static enum status run(const struct command *command, char **argv)
 	g_autoptr(GError) error = NULL;
 	enum status status = command->main(command, argv, &error);
 
+	/* A pipe's reader may leave early, but a file must get all. */
+	if (!error && (fflush(stdout) || ferror(stdout)) &&
+	    lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0) {
+		fputs("perfvet: standard output: not all could be written\n", stderr);
+		status = status ?: STATUS_ERROR;
+	}
 	if (error) {
 		g_autofree char *message = text_printable(error->message);
 

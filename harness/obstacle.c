@@ -37,14 +37,15 @@ quirk_set obstacle_met(const struct crosscheck *check, const struct survey *surv
 		{ QUIRK_PT_PIPED_AFTER_EXIT, !etm && piped && !check->file->setting.timed &&
 						     survey_count(survey, PERF_RECORD_EXIT) },
 		{ QUIRK_PT_SWITCH_STALLS,
-		  !etm && check->falls_silent && traces_kernel(aux) &&
+		  !etm && check->followed && check->falls_silent && traces_kernel(aux) &&
 			  aux_info(aux, PT_INFO_SWITCH_MODE) == PT_SWITCH_MODE_CPU_WIDE },
 		{ QUIRK_ETM_PIPE_REFUSED, etm && piped, "exit 234" },
 		{ QUIRK_ETM_CRASH_WITHOUT_AUX,
 		  etm && (!aux->fills->len || !aux->data->features[PERF_FEATURE_AUXTRACE].at),
 		  "signal 11" },
 		{ QUIRK_ETM_RAW_PER_THREAD_REFUSED, raw && !per_cpu && several_units, "exit 234" },
-		{ QUIRK_ETM_RAW_ALL_ON_CPU_ZERO, raw && per_cpu && several_units },
+		{ QUIRK_ETM_RAW_ALL_ON_CPU_ZERO,
+		  raw && per_cpu && several_units && !check->falls_silent },
 		{ QUIRK_ETM_TIMED_NEEDS_CONTEXT,
 		  etm && aux->config & ETM_CONFIG_TIMESTAMP && no_context && check->falls_silent },
 	};

@@ -40,9 +40,10 @@ static void log_command(const struct perf_call *call, char **argv, GString *log)
 {
 	g_autofree char *variables = text_shell_words(call->variables),
 			*command = text_shell_words((const char *const *)argv);
+	g_autofree char *input = text_shell_words((const char *[]){ call->input, NULL });
 
 	if (call->input)
-		g_string_append_printf(log, "cat %s | ", call->input);
+		g_string_append_printf(log, "cat %s | ", input);
 	if (*variables)
 		g_string_append_printf(log, "env %s ", variables);
 	g_string_append_printf(log, "%s\n", command);
@@ -61,7 +62,7 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_auto(GStrv) environment = hermetic_environment(call), argv = NULL;
 	g_autofree char *input =
-		call->input ? g_build_filename(call->folder, call->input, NULL) : NULL;
+		call->input ? g_canonicalize_filename(call->input, call->folder) : NULL;
 	struct child_spec spec = {
 		.envp = (const char *const *)environment,
 		.folder = call->folder,

@@ -35,9 +35,13 @@ static bool validate(const struct test_case *c, GError **error)
 static char *lack(const struct test_case *c, const struct kit *kit)
 {
 	struct trace_request request = take_request(c, arch_of(c));
+	g_autofree char *path = workload_path(workload_native(request.arch), "relay");
 
 	if (kit)
 		return kit_lack(kit, c);
+	if (request.target == TARGET_ATTACHED && !g_str_is_ascii(path))
+		return g_strdup(
+			"needs perfvet in a folder whose path is ASCII: `perf record -p` loses the mappings of any other");
 	return studio_lack(&request, is_mock(c)) ?:
 		       workload_lack(workload_native(request.arch), "relay");
 }

@@ -41,7 +41,7 @@ static void itrace_selects_as_in_perf(void **state)
 	assert_exits(0, "decode " FILE_AND_CODE " --itrace=c");
 	assert_int_equal(count_of("stdout", ": call "), 7);
 	assert_int_equal(count_of("stdout", "\n"), 8);
-	assert_exits(0, "decode " FILE_AND_CODE " --itrace=rps2");
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=rps3");
 	assert_int_equal(count_of("stdout", ": return "), 3);
 	assert_int_equal(count_of("stdout", ": cbr 24\n"), 1);
 	assert_string_equal(scratch_read("stderr"), "");
@@ -99,6 +99,17 @@ static void gaps_are_no_failure(void **state)
 		assert_exits(0, "check trace/perf.data");
 		assert_contains(scratch_read("stdout"), "\ngap: ");
 	}
+}
+
+static void after_lost_data_all_is_judged_again(void **state)
+{
+	skip_unless_live();
+	g_setenv("MISPRINT", "d", TRUE);
+	assert_exits(1, "run recording.vpmu-pt.truncated-branches --perf stand-ins/misprint");
+	assert_exits(0, "check out/recording.vpmu-pt.truncated-branches/perf.data");
+	assert_contains(scratch_read("stdout"), "gap: trace was lost");
+	assert_lacks(scratch_read("stdout"), "known defect");
+	assert_lacks(scratch_read("stdout"), "not judged");
 }
 
 static void a_perf_that_keeps_too_much_or_too_little_fails(void **state)
@@ -159,6 +170,8 @@ static void what_cannot_be_decoded_is_refused_or_skipped(void **state)
 	assert_exits(99, "decode trace/perf.data --symfs none");
 	assert_exits(99, "decode trace/program");
 	assert_exits(99, "check trace/program");
+	assert_exits(99, "check /dev/null");
+	assert_contains(scratch_read("stderr"), "save a pipe first");
 }
 
 int main(void)
@@ -169,6 +182,7 @@ int main(void)
 		e2e_test(cpus_are_merged_by_time),
 		e2e_test(missing_code_is_named_and_ratios_are_still_read),
 		e2e_test(gaps_are_no_failure),
+		e2e_test(after_lost_data_all_is_judged_again),
 		e2e_test(a_perf_that_keeps_too_much_or_too_little_fails),
 		e2e_test(a_known_defect_is_named),
 		e2e_test(other_code_than_what_ran_is_not_blamed_on_perf),

@@ -5,6 +5,13 @@
 
 #define MAX_SAMPLES 3000
 
+/* OpenCSD, the only C++ here, keeps a few bytes of each decode tree. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+	return "leak:operator new";
+}
+
 static bool count(const struct lane *lane, const struct decoded *item, void *context)
 {
 	unsigned int *samples = context;
