@@ -244,7 +244,7 @@ uint64_t perf_file_auxtrace(struct perf_file *file, const struct step *step, uin
 	struct perf_auxtrace record = {
 		.size = padded(size),
 		.offset = offset,
-		.reference = step->tsc,
+		.reference = step->tsc + 1, /* perf reads it after the last packet */
 		.idx = step->buffer,
 		.tid = file->spec.layout.per_cpu ? UINT32_MAX : step->tid,
 		.cpu = file->spec.layout.per_cpu ? step->cpu : UINT32_MAX,
