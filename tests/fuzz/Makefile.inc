@@ -3,6 +3,7 @@
 # Each C file in tests/fuzz is a libFuzzer target. It starts from recordings, unless make-seeds
 # has a folder of its name. `make fuzz` runs each for FUZZ_SECONDS, and `make fuzz-inspect` one.
 # A finding is saved in build/fuzz; give it to build/fuzz/tests/fuzz/TARGET to see it again.
+# Leaks are sought once, at the end: a search after each CoreSight input would take most of the time.
 
 FUZZ_SECONDS := 60
 FUZZ := $(BUILD)/fuzz
@@ -33,5 +34,5 @@ $(FUZZ)/seeds/made: tests/fuzz/make-seeds | all
 $(FUZZ_RUNS): fuzz-%: fuzzers $(FUZZ)/seeds/made
 	@mkdir -p $(FUZZ)/found/$*
 	G_SLICE=always-malloc G_DEBUG=fatal-warnings $(FUZZ)/tests/fuzz/$* -max_total_time=$(FUZZ_SECONDS) \
-		-timeout=10 -max_len=32768 -verbosity=0 -print_funcs=0 -print_final_stats=1 -artifact_prefix=$(FUZZ)/$*- \
+		-timeout=10 -detect_leaks=0 -max_len=32768 -verbosity=0 -print_funcs=0 -print_final_stats=1 -artifact_prefix=$(FUZZ)/$*- \
 		$(FUZZ)/found/$* $(firstword $(wildcard $(FUZZ)/seeds/$*) $(FUZZ)/seeds/perf-data)
