@@ -4,6 +4,7 @@
 
 #include "decoders/features.h"
 #include "harness/command.h"
+#include "harness/crash_guard.h"
 #include "harness/defects.h"
 #include "harness/home.h"
 #include "harness/obstacle.h"
@@ -165,6 +166,8 @@ static enum status inquire(struct inquiry *inquiry, const char *program, GError 
 	inquiry->model.perf = perf;
 	inquiry->model.file = file;
 	inquiry->model.known = defects_of(inquiry->defects, perf->version);
+	fflush(stdout);
+	crash_guard_raise(file);
 	return judge_trace(inquiry, error);
 }
 

@@ -3,6 +3,7 @@
 
 #include "decoders/lane_merge.h"
 #include "harness/command.h"
+#include "harness/crash_guard.h"
 #include "harness/gaps.h"
 #include "reports/listing.h"
 #include "reports/progress.h"
@@ -59,6 +60,7 @@ static bool list(struct trace_file *file, const struct itrace *itrace, bool json
 	*printer = (struct printer){
 		file, gaps, 0, { stdout, json, file->setting.timed && !itrace->timeless }
 	};
+	crash_guard_raise(file);
 	lanes_merge(file, itrace, print, printer);
 	if (ferror(stdout) || !listing_flush(&printer->listing))
 		return set_errno_error(error, "standard output");

@@ -160,6 +160,17 @@ static void a_file_cut_short_is_decoded_but_fails_the_check(void **state)
 	assert_contains(scratch_read("stdout"), "FAIL file ");
 }
 
+/* The stand-in sends the signal, since where OpenCSD crashes rests on what its heap holds. */
+static void a_crash_in_coresight_decoding_gets_a_message(void **state)
+{
+	skip_unless_opencsd();
+	record_program("source: sim-etm");
+	scratch_write("perf", "#!/bin/sh\n[ \"$1\" = version ] || kill -SEGV $PPID\n");
+	assert_int_equal(g_chmod("perf", 0755), 0);
+	assert_exits(99, "check " FILE_AND_CODE " --perf ./perf");
+	assert_contains(scratch_read("stderr"), "trace/perf.data: decoding has crashed");
+}
+
 static void what_cannot_be_decoded_is_refused_or_skipped(void **state)
 {
 	record_program("source: sim-pt, events: yes");
@@ -187,6 +198,7 @@ int main(void)
 		e2e_test(a_known_defect_is_named),
 		e2e_test(other_code_than_what_ran_is_not_blamed_on_perf),
 		e2e_test(a_file_cut_short_is_decoded_but_fails_the_check),
+		e2e_test(a_crash_in_coresight_decoding_gets_a_message),
 		e2e_test(what_cannot_be_decoded_is_refused_or_skipped),
 	};
 
