@@ -56,8 +56,8 @@ static bool is_fair_to_etm(const struct test_case *c)
 	const struct objection objections[] = {
 		{ is(c, "ending", "abrupt") && is(c, "timed", "yes"),
 		  "how much of the tail perf loses rests on OpenCSD's buffering" },
-		{ has(c, "itrace", "Z") && is(c, "sink", "shared") && case_number(c, "threads") > 1,
-		  "which samples perf 6.1 gives to a later thread rests on the length of its queue" },
+		{ has(c, "itrace", "Z") && is(c, "sink", "shared"),
+		  "which thread and CPU perf 6.1 gives such samples to rests on how far it has read" },
 		{ stacks && is(c, "buffers", "cpu") && case_number(c, "cpus") > 1 &&
 			  (case_number(c, "slice") || case_number(c, "threads") > 1),
 		  "perf empties a thread's stack for what it reads on other CPUs" },

@@ -67,7 +67,7 @@ bool classify_rare(const uint8_t *code, size_t size, struct insn *insn)
 
 	table_for_each(entry, rare) {
 		if (size < entry->size || *code != *entry->opcode ||
-		    memcmp(code, entry->opcode, entry->opcode_size) ||
+		    memcmp(code, entry->opcode, entry->opcode_size) != 0 ||
 		    (entry->kind == INSN_PTWRITE &&
 		     (code[entry->opcode_size] & ~register_bits) != ptwrite_of_register))
 			continue;

@@ -116,6 +116,8 @@ static void run_kernel(struct machine *machine, enum kernel_way way, enum kernel
 {
 	const struct kernel *kernel = machine->options->kernel;
 
+	if (!kernel)
+		return;
 	for (const struct insn *at = kernel->at[way][from]; at < kernel->at[way][to]; at++) {
 		struct insn insn = *at;
 
@@ -270,16 +272,14 @@ static void switch_in(struct machine *machine)
 	pass(machine, STEP_SWITCH_IN, SWITCH_CYCLES);
 	pass_at(machine, STEP_RESUME, KERNEL_CYCLES,
 		kernel_ip(machine, way, MARK_SWITCH_IN) ?: machine->thread->ip, 0);
-	if (machine->options->kernel)
-		run_kernel(machine, way, MARK_SWITCH_IN, MARK_END);
+	run_kernel(machine, way, MARK_SWITCH_IN, MARK_END);
 }
 
 static void switch_out(struct machine *machine)
 {
 	enum kernel_way way = machine->thread->way;
 
-	if (machine->options->kernel)
-		run_kernel(machine, way, MARK_ENTRY, MARK_SWITCH_OUT);
+	run_kernel(machine, way, MARK_ENTRY, MARK_SWITCH_OUT);
 	if (machine->options->layout.whole_cpus) {
 		switch_traced(machine, way, WAY_IDLE);
 		run_kernel(machine, WAY_IDLE, MARK_ENTRY, MARK_WAKE);

@@ -15,7 +15,7 @@ static const char *redirect(const char *path, char other[PATH_MAX])
 {
 	const char *folder = getenv(VPMU_VARIABLE);
 
-	if (!folder || strncmp(path, PROC, strlen(PROC)))
+	if (!folder || strncmp(path, PROC, strlen(PROC)) != 0)
 		return path;
 	snprintf(other, PATH_MAX, "%s%s", folder, path);
 	return access(other, F_OK) ? path : other;
