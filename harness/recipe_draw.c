@@ -18,7 +18,7 @@
  * What is drawn one time in @one_in: one of the alternatives in @values. There, LOW~HIGH stands for
  * a number, small ones more often than large ones. Entries with the same @key add up.
  */
-struct pool {
+struct pool { // NOLINT(clang-analyzer-optin.performance.Padding): the order of a table row
 	const char *key;
 	unsigned int one_in;
 	const char *values;

@@ -75,14 +75,15 @@ static bool validate_exec(const struct test_case *c, enum arch arch, GError **er
 bool simulation_validate(const struct test_case *c, enum arch arch, GError **error)
 {
 	const char *name = case_text(c, "workload"), *text = case_text(c, "program");
-	g_autoptr(Program) program = NULL;
-
 	if (!*name == !*text)
 		return set_error(error, "this case needs 'workload' or 'program', and not both");
 	if (*case_text(c, "exec") && !validate_exec(c, arch, error))
 		return false;
-	if (*text)
-		return (program = program_assemble(text, arch, error));
+	if (*text) {
+		g_autoptr(Program) program = program_assemble(text, arch, error);
+
+		return program;
+	}
 	if (workload_is_captured(arch, name) &&
 	    (case_number(c, "threads") > 1 || case_number(c, "rounds") > 1))
 		return set_error(error, "%s is a captured run, with one thread and one round",

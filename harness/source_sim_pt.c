@@ -246,8 +246,10 @@ static bool record(const struct test_case *c, const struct bench *bench,
 	if (!tracees || (*case_text(c, "filter") && !link_program(recording, error)) ||
 	    !set_filter(c, recording->space, &gate, &options, error) ||
 	    !unmap(case_text(c, "unmapped"), recording->space, error) ||
-	    (machine.layout.kernel && !(machine.kernel = kernel = boot(recording, error))) ||
-	    !simulation_run(c, &machine, gate, tracees, recording, error))
+	    (machine.layout.kernel && !(kernel = boot(recording, error))))
+		return false;
+	machine.kernel = kernel;
+	if (!simulation_run(c, &machine, gate, tracees, recording, error))
 		return false;
 	recording->piped = options.file == PT_FILE_PIPE;
 	recording->pt = pt_trace_new(&recording->run, &options);

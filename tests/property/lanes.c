@@ -53,14 +53,16 @@ static char *compare_lanes(const struct run *run, bool instructions)
 	assert_true(file && trace_file_rewind(file, instructions, NULL) && file->lanes->len);
 	ptr_array_for_each(struct lane, lane, file->lanes) {
 		g_autoptr(GArray) want = events_new(), got = events_new();
-		g_auto(GStrv) lines = NULL;
 
 		expect(run, run->layout.per_cpu ? lane->cpu : lane->owner - RUN_PID, want);
 		read_lane(lane, got);
 		events_filter(want, is_plain, &instructions);
 		events_filter(got, is_plain, &instructions);
-		if (!streams_agree(want, got))
-			return g_strjoinv("\n", lines = streams_explain(want, got));
+		if (!streams_agree(want, got)) {
+			g_auto(GStrv) lines = streams_explain(want, got);
+
+			return g_strjoinv("\n", lines);
+		}
 	}
 	return NULL;
 }
