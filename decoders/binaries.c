@@ -6,7 +6,7 @@
 #include <sys/utsname.h>
 
 #include "decoders/features.h"
-#include "src/base/each.h"
+#include "src/base/text.h"
 
 #define VDSO "[vdso]"
 #define KERNEL "[kernel.kallsyms]"
@@ -60,35 +60,35 @@ void binaries_free(struct binaries *binaries)
 	g_free(binaries);
 }
 
-static void append_build_id(GString *hex, Elf_Data *notes)
+/* NULL if there is none among @notes. */
+static char *build_id_in(Elf_Data *notes)
 {
 	size_t at = 0, name, id;
 	GElf_Nhdr note;
 
-	while (notes && !hex->len && (at = gelf_getnote(notes, at, &note, &name, &id)))
-		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof(ELF_NOTE_GNU))
-			for (size_t i = 0; i < note.n_descsz; i++)
-				g_string_append_printf(hex, "%02x",
-						       ((const uint8_t *)notes->d_buf)[id + i]);
+	while (notes && (at = gelf_getnote(notes, at, &note, &name, &id)))
+		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof(ELF_NOTE_GNU) &&
+		    note.n_descsz)
+			return text_hex((const uint8_t *)notes->d_buf + id, note.n_descsz);
+	return NULL;
 }
 
 /* Early perfs pad every build id to 20 bytes. */
 static bool has_build_id(GBytes *bytes, const char *wanted)
 {
-	g_autoptr(GString) hex = g_string_new(NULL);
+	g_autofree char *hex = NULL;
 	g_autoptr(Elf) elf = NULL;
 	GElf_Phdr header;
 
 	elf_version(EV_CURRENT);
 	elf = elf_memory((char *)g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-	for (int i = 0; gelf_getphdr(elf, i, &header); i++)
+	for (int i = 0; !hex && gelf_getphdr(elf, i, &header); i++)
 		if (header.p_type == PT_NOTE)
-			append_build_id(hex,
-					elf_getdata_rawchunk(
-						elf, (int64_t)header.p_offset, header.p_filesz,
-						header.p_align == 8 ? ELF_T_NHDR8 : ELF_T_NHDR));
-	return hex->len && g_str_has_prefix(wanted, hex->str) &&
-	       !wanted[hex->len + strspn(wanted + hex->len, "0")];
+			hex = build_id_in(elf_getdata_rawchunk(
+				elf, (int64_t)header.p_offset, header.p_filesz,
+				header.p_align == 8 ? ELF_T_NHDR8 : ELF_T_NHDR));
+	return hex && g_str_has_prefix(wanted, hex) &&
+	       !wanted[strlen(hex) + strspn(wanted + strlen(hex), "0")];
 }
 
 /* A recording may name anything, and opening a device or a FIFO could do harm or hang. */

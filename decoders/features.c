@@ -2,6 +2,7 @@
 #include "decoders/features.h"
 
 #include "src/base/each.h"
+#include "src/base/text.h"
 
 /* The text up to the first NUL. NULL if there are no bytes. */
 static char *text_of(struct cursor bytes)
@@ -29,17 +30,13 @@ static void add_build_id(GHashTable *ids, const struct perf_record *record)
 	struct cursor body = record->body;
 	struct perf_build_id entry;
 	size_t size = sizeof(entry.id);
-	GString *hex;
 
 	cursor_read(&body, &entry, sizeof(entry));
 	if (!body.left)
 		return;
 	if (record->header.misc & PERF_BUILD_ID_HAS_SIZE)
 		size = MIN(size, entry.size);
-	hex = g_string_new(NULL);
-	for (size_t i = 0; i < size; i++)
-		g_string_append_printf(hex, "%02x", entry.id[i]);
-	g_hash_table_insert(ids, text_of(body), g_string_free(hex, FALSE));
+	g_hash_table_insert(ids, text_of(body), text_hex(entry.id, size));
 }
 
 GHashTable *feature_build_ids(const struct perf_data *data)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "src/base/error.h"
+#include "src/base/folder.h"
 #include "src/model/perf_format.h"
 
 typedef FILE InputFile;
@@ -18,20 +19,9 @@ static GBytes *map(FILE *file, GError **error)
 	return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
 }
 
-static FILE *nameless_file(GError **error)
-{
-	g_autofree char *path = NULL;
-	int fd = g_file_open_tmp("perfvet-XXXXXX", &path, error);
-
-	if (fd < 0)
-		return NULL;
-	unlink(path);
-	return fdopen(fd, "w+");
-}
-
 static GBytes *map_copy(FILE *in, const char *path, GError **error)
 {
-	g_autoptr(InputFile) copy = nameless_file(error);
+	g_autoptr(InputFile) copy = folder_nameless_file(error);
 	uint64_t block[1 << 13] = { 0 };
 	size_t size = fread(block, 1, sizeof(block[0]), in);
 	bool wanted = block[0] == PERF_FILE_MAGIC;

@@ -1,14 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "decoders/pt_segment.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 #include "src/base/each.h"
 #include "src/base/error.h"
-
-#define PSB "\2\202\2\202\2\202\2\202\2\202\2\202\2\202\2\202"
-#define PSB_BYTES 16
+#include "src/base/folder.h"
 
 /* perf pads each record with up to this many zeros. */
 #define MAX_PADDING 7
@@ -41,7 +36,7 @@ static void add_piece(GArray *segments, struct cursor piece, const struct aux_ch
 
 static struct cursor from_psb(struct cursor bytes)
 {
-	const uint8_t *psb = bytes.left ? memmem(bytes.at, bytes.left, PSB, PSB_BYTES) : NULL;
+	const uint8_t *psb = bytes.left ? memmem(bytes.at, bytes.left, PT_PSB, PT_PSB_BYTES) : NULL;
 
 	cursor_take(&bytes, psb ? (size_t)(psb - bytes.at) : bytes.left);
 	return bytes;
@@ -57,7 +52,7 @@ static bool take_overlap(struct cursor last, struct cursor *piece, struct cursor
 	while (padding < MIN(MAX_PADDING, piece->left) && !last.at[last.left - padding - 1])
 		padding++;
 	last.left -= padding;
-	for (; (last = from_psb(last)).left; cursor_take(&last, PSB_BYTES)) {
+	for (; (last = from_psb(last)).left; cursor_take(&last, PT_PSB_BYTES)) {
 		if (last.left <= rest.left && !memcmp(last.at, rest.at, last.left)) {
 			cursor_take(&rest, last.left);
 			piece->left -= padding;
@@ -125,20 +120,17 @@ GArray *pt_segments(const struct aux *aux, unsigned int buffer)
 
 static GBytes *join_in_file(const GArray *pieces, GError **error)
 {
-	g_autofree char *path = NULL;
-	int fd = g_file_open_tmp("perfvet-XXXXXX", &path, error);
-	FILE *file = fd < 0 ? NULL : fdopen(fd, "w");
+	FILE *file = folder_nameless_file(error);
 	g_autoptr(GMappedFile) mapped = NULL;
 
 	if (!file)
 		return NULL;
-	unlink(path);
 	array_for_each(const struct cursor, piece, pieces)
 		fwrite(piece->at, 1, piece->left, file);
 	if (fflush(file) || ferror(file))
-		set_errno_error(error, path);
+		set_errno_error(error, g_get_tmp_dir());
 	else
-		mapped = g_mapped_file_new_from_fd(fd, FALSE, error);
+		mapped = g_mapped_file_new_from_fd(fileno(file), FALSE, error);
 	fclose(file);
 	return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
 }

@@ -5,6 +5,7 @@
 
 #include "decoders/perf_sample.h"
 #include "src/base/error.h"
+#include "src/base/text.h"
 
 /* The kernel's own mappings are those of this process. */
 #define KERNEL_PID UINT32_MAX
@@ -56,10 +57,7 @@ static uint32_t read_task(struct sideband *sideband, struct cursor *body)
 
 static const char *read_build_id(struct sideband *sideband, const uint8_t *field)
 {
-	char hex[2 * BUILD_ID_BYTES + 1] = "";
-
-	for (size_t i = 0; i < MIN(field[0], BUILD_ID_BYTES); i++)
-		g_snprintf(hex + 2 * i, 3, "%02x", field[4 + i]);
+	g_autofree char *hex = text_hex(field + 4, MIN(field[0], BUILD_ID_BYTES));
 	return *hex ? g_string_chunk_insert_const(sideband->strings, hex) : NULL;
 }
 

@@ -7,8 +7,6 @@
 
 /* The trace streams, and the header's index and the kernel's AUX records against them. */
 
-#define PSB "\2\x82\2\x82\2\x82\2\x82\2\x82\2\x82\2\x82\2\x82"
-
 struct trace {
 	/* Streams by number. An AUX record counts in both, since it may precede all trace. */
 	GHashTable *by_cpu, *by_tid;
@@ -49,8 +47,8 @@ static uint64_t count_psbs(struct cursor bytes)
 	const uint8_t *psb;
 	uint64_t count = 0;
 
-	for (; bytes.left && (psb = memmem(bytes.at, bytes.left, PSB, strlen(PSB))); count++)
-		cursor_take(&bytes, (size_t)(psb - bytes.at) + strlen(PSB));
+	for (; bytes.left && (psb = memmem(bytes.at, bytes.left, PT_PSB, PT_PSB_BYTES)); count++)
+		cursor_take(&bytes, (size_t)(psb - bytes.at) + PT_PSB_BYTES);
 	return count;
 }
 

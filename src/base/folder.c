@@ -68,3 +68,14 @@ char *folder_make_scratch(GError **error)
 
 	return made ? g_canonicalize_filename(made, NULL) : NULL;
 }
+
+FILE *folder_nameless_file(GError **error)
+{
+	g_autofree char *path = NULL;
+	int fd = g_file_open_tmp("perfvet-XXXXXX", &path, error);
+
+	if (fd < 0)
+		return NULL;
+	unlink(path);
+	return fdopen(fd, "w+");
+}

@@ -3,12 +3,16 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 /* The names in folder @path, sorted bytewise; NULL if it cannot be read. */
 GPtrArray *folder_list(const char *path, GError **error);
 
 /* A new folder for temporary files, by its absolute path. */
 char *folder_make_scratch(GError **error);
+
+/* A temporary file for reading and writing, which is gone once it is closed. */
+FILE *folder_nameless_file(GError **error);
 
 /* Removes a folder that perfvet made, and all in it. Symbolic links are not followed. */
 void folder_remove(const char *path);

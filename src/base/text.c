@@ -86,3 +86,12 @@ char *text_shell_words(const char *const *argv)
 	}
 	return g_string_free(words, FALSE);
 }
+
+char *text_hex(const uint8_t *bytes, size_t size)
+{
+	GString *hex = g_string_new(NULL);
+
+	for (size_t i = 0; i < size; i++)
+		g_string_append_printf(hex, "%02x", bytes[i]);
+	return g_string_free(hex, FALSE);
+}

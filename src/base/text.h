@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdint.h>
 
 /* A UTF-8 file without its byte-order mark. NULL if it cannot be read, is too large or is not text.
  */
@@ -21,3 +22,6 @@ char *text_printable(const char *text);
 
 /* The words of @argv as a shell would need them, quoted only where they must be. */
 char *text_shell_words(const char *const *argv);
+
+/* Two hexadecimal digits for each byte. */
+char *text_hex(const uint8_t *bytes, size_t size);

@@ -120,6 +120,10 @@ enum {
 	PT_SWITCH_MODE_CPU_WIDE = 3,
 };
 
+/* The packet at which a decoder can start. */
+#define PT_PSB "\2\x82\2\x82\2\x82\2\x82\2\x82\2\x82\2\x82\2\x82"
+#define PT_PSB_BYTES 16
+
 /* Bits of the intel_pt event's attr.config. */
 enum {
 	PT_CONFIG_PT = 1 << 0,

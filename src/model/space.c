@@ -2,6 +2,7 @@
 #include "src/model/space.h"
 
 #include "src/base/each.h"
+#include "src/base/text.h"
 
 struct space *space_new(void)
 {
@@ -102,15 +103,14 @@ void space_symbolize(const struct space *space, struct event *event)
 void space_add_code(const struct space *space, struct event *event, unsigned int size)
 {
 	const struct mapping *mapping = space_mapping_at(space, event->ip);
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autofree char *text = NULL;
 	const uint8_t *code;
 	size_t in_file;
 
 	if (!mapping || !size)
 		return;
 	code = mapping_bytes(mapping, &in_file) + (event->ip - mapping->start);
-	for (unsigned int i = 0; i < size; i++)
-		g_string_append_printf(text, "%02x", code[i]);
+	text = text_hex(code, size);
 	event->known |= FIELD_CODE;
-	event->code = g_intern_string(text->str);
+	event->code = g_intern_string(text);
 }
