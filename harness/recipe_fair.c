@@ -56,6 +56,8 @@ static bool is_fair_to_etm(const struct test_case *c)
 	const struct objection objections[] = {
 		{ is(c, "ending", "abrupt") && is(c, "timed", "yes"),
 		  "how much of the tail perf loses rests on OpenCSD's buffering" },
+		{ has(c, "itrace", "Z") && is(c, "via", "inject") && *case_text(c, "exec"),
+		  "a second read cannot tell whether a sample with no time comes before an exec" },
 		{ has(c, "itrace", "Z") && is(c, "sink", "shared"),
 		  "which thread and CPU perf 6.1 gives such samples to rests on how far it has read" },
 		{ stacks && is(c, "buffers", "cpu") && case_number(c, "cpus") > 1 &&
