@@ -69,7 +69,7 @@ $(error LIBIPT is yes or no)
 endif
 
 SOURCES := $(filter-out $(LEFT_OUT) decoders/dlfilter.c src/vpmu/%, \
-	$(wildcard src/*/*.c decoders/*.c reports/*.c harness/*.c))
+	$(wildcard src/*/*.c decoders/*.c reports/*.c harness/*.c harness/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
 

@@ -2,27 +2,17 @@
 #include "harness/check.h"
 
 #include "src/base/each.h"
-#include "src/base/error.h"
-
-static const struct check *const checks[] = {
-	&attrs_check,	     &call_trace_check,	  &counters_check, &flow_check,
-	&health_check,	     &multiplexing_check, &report_check,   &request_check,
-	&sample_time_check,  &samples_check,	  &switches_check, &trace_check,
-	&trace_report_check, &packets_check,	  &setup_check,	   &copy_check,
-	&refusal_check,
-};
 
 const struct check *check_named(const char *name, const struct source *source, GError **error)
 {
-	g_autoptr(GString) names = g_string_new(NULL);
+	g_autoptr(GPtrArray) all = REGISTERED(checks), suitable = g_ptr_array_new();
+	const struct check *found;
 
-	table_for_each(check, checks) {
-		if ((*check)->truth != source->truth)
-			continue;
-		if (g_str_equal((*check)->name, name))
-			return *check;
-		g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*check)->name);
-	}
-	set_error(error, "no check '%s' for %s; it has %s", name, source->name, names->str);
-	return NULL;
+	ptr_array_for_each(struct check, check, all)
+		if (check->truth == source->truth)
+			g_ptr_array_add(suitable, check);
+	found = registry_find(suitable, "check", name, error);
+	if (!found)
+		g_prefix_error(error, "%s has ", source->name);
+	return found;
 }

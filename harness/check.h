@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
+#include "harness/run/trial.h"
 #include "harness/source.h"
-#include "harness/trial.h"
 
 /*
- * One kind of thing that a case can expect. Each has a file check_*.c, in which it hears the three
- * witnesses and brings their streams into one form. They fail only if perfvet cannot do its part.
+ * One kind of thing that a case can expect. Each has a file in checks/, in which it hears the
+ * three witnesses, brings their streams into one form, and does REGISTER(checks, ...).
+ * They fail only if perfvet cannot do its part.
  */
 struct check {
 	const char *name;
@@ -22,11 +23,6 @@ struct check {
 	/* Our own reading of the file. NULL: the recording's audit speaks for it. */
 	bool (*ask_reference)(const struct trial *trial, GArray *events, GError **error);
 };
-
-extern const struct check attrs_check, flow_check, health_check, multiplexing_check, request_check,
-	call_trace_check, counters_check, report_check, sample_time_check, samples_check,
-	switches_check, trace_check, trace_report_check, packets_check, setup_check, copy_check,
-	refusal_check;
 
 /* NULL, and an error that lists the choices, unless there is such a check and it suits @source. */
 const struct check *check_named(const char *name, const struct source *source, GError **error);

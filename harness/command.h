@@ -14,7 +14,7 @@ enum status {
 	STATUS_BISECT_SKIP = 125,
 };
 
-/* One of perfvet's commands. Each has a file command_*.c. */
+/* One of perfvet's commands. Each has a file in commands/. */
 struct command {
 	const char *name;
 	const char *operands, *summary;

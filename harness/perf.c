@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/checker.h"
+#include "harness/sanitizer.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 #include "src/base/text.h"
@@ -33,7 +33,7 @@ static GStrv hermetic_environment(const struct perf_call *call)
 
 	table_for_each(name, unwanted)
 		environment = g_environ_unsetenv(environment, *name);
-	return set_all(set_all(checker_environment(environment), settings), call->variables);
+	return set_all(set_all(sanitizer_environment(environment), settings), call->variables);
 }
 
 static void log_command(const struct perf_call *call, char **argv, GString *log)
@@ -51,7 +51,7 @@ static void log_command(const struct perf_call *call, char **argv, GString *log)
 
 void perf_add_command(const struct perf *perf, GStrvBuilder *words)
 {
-	list_for_each(word, perf->checker)
+	list_for_each(word, perf->wrapper)
 		g_strv_builder_add(words, *word);
 	g_strv_builder_add(words, perf->path);
 }
@@ -85,7 +85,7 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 	log_command(call, argv, log);
 	child = child_run(&spec, error);
 	if (child)
-		checker_examine(child);
+		sanitizer_examine(child);
 	return child;
 }
 
@@ -158,7 +158,7 @@ void perf_free(struct perf *perf)
 	g_free(perf->path);
 	g_free(perf->version_text);
 	g_free(perf->build_options);
-	g_strfreev(perf->checker);
+	g_strfreev(perf->wrapper);
 	g_free(perf);
 }
 

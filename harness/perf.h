@@ -13,7 +13,7 @@ struct perf {
 	double seconds;	     /* the limit for each call */
 	int cancel_fd;
 	bool drop_syslog;
-	GStrv checker; /* the words that come before its path in each call; may be NULL */
+	GStrv wrapper; /* the words that come before its path in each call; may be NULL */
 };
 
 /* The variables that keep the user's configuration away from perf; HOME is set apart from these. */

@@ -1,24 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "harness/source.h"
 
-#include "src/base/each.h"
-#include "src/base/error.h"
+static int by_rank(const void *a, const void *b)
+{
+	return (*(const struct source *const *)a)->rank - (*(const struct source *const *)b)->rank;
+}
 
-const struct source *const all_sources[] = {
-	&live_source,	 &sim_pt_source,   &sim_etm_source,
-	&vpmu_pt_source, &vpmu_etm_source, &vpmu_tape_source,
-	&hw_pt_source,	 &hw_etm_source,   NULL,
-};
+GPtrArray *sources_list(void)
+{
+	GPtrArray *sources = REGISTERED(sources);
+
+	g_ptr_array_sort(sources, by_rank);
+	return sources;
+}
 
 const struct source *source_named(const char *name, GError **error)
 {
-	g_autoptr(GString) names = g_string_new(NULL);
+	g_autoptr(GPtrArray) sources = sources_list();
 
-	list_for_each(source, all_sources) {
-		if (g_str_equal((*source)->name, name))
-			return *source;
-		g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*source)->name);
-	}
-	set_error(error, "no source '%s'; the sources are %s", name, names->str);
-	return NULL;
+	return registry_find(sources, "source", name, error);
 }

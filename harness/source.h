@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "harness/case.h"
+#include "harness/cases/case.h"
+#include "harness/cases/setting.h"
 #include "harness/perf.h"
-#include "harness/recording.h"
-#include "harness/setting.h"
+#include "harness/recording/recording.h"
+#include "src/base/registry.h"
 
 /* What a source knows of its recordings, and so which checks can judge them. */
 enum truth {
@@ -22,9 +23,10 @@ struct bench {
 	const struct kit *kit; /* NULL: this machine */
 };
 
-/* A way to make a perf.data. Each has a file source_*.c. */
+/* A way to make a perf.data. Each has a file in sources/, which does REGISTER(sources, ...). */
 struct source {
 	const char *name;
+	int rank; /* its place in lists */
 	enum truth truth;
 	bool simulated; /* perfvet writes the file itself, so a wrong one is its own fault */
 	bool slow;	/* its cases run only under --full */
@@ -47,9 +49,11 @@ struct source {
 		       struct quirks *quirks, GArray *events);
 };
 
-extern const struct source live_source, sim_etm_source, sim_pt_source, vpmu_pt_source,
-	vpmu_etm_source, vpmu_tape_source, hw_pt_source, hw_etm_source;
-extern const struct source *const all_sources[]; /* ends in NULL */
+/* Those that some check or command must tell from the rest. */
+extern const struct source sim_etm_source, sim_pt_source, vpmu_pt_source, vpmu_etm_source,
+	hw_pt_source, hw_etm_source;
+
+GPtrArray *sources_list(void);
 
 /* NULL, and an error that lists the sources, if there is none of that name. */
 const struct source *source_named(const char *name, GError **error);

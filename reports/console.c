@@ -100,3 +100,4 @@ static void end(FILE *out, const struct results *results)
 }
 
 const struct format console_format = { "console", begin, add, end };
+REGISTER(formats, console_format);

@@ -2,17 +2,12 @@
 #include "reports/format.h"
 
 #include "src/base/each.h"
-#include "src/base/error.h"
-
-static const struct format *const formats[] = { &console_format, &tap_format, &lava_format };
 
 const struct format *format_named(const char *name, GError **error)
 {
-	table_for_each(format, formats)
-		if (g_str_equal((*format)->name, name))
-			return *format;
-	set_error(error, "no format '%s'; use console, tap or lava", name);
-	return NULL;
+	g_autoptr(GPtrArray) formats = REGISTERED(formats);
+
+	return registry_find(formats, "format", name, error);
 }
 
 void format_details(FILE *out, const char *prefix, const struct result *result)

@@ -4,8 +4,9 @@
 #include <stdio.h>
 
 #include "reports/results.h"
+#include "src/base/registry.h"
 
-/* A report that is printed while the run goes on. */
+/* A report that is printed while the run goes on. Each does REGISTER(formats, ...). */
 struct format {
 	const char *name;
 	void (*begin)(FILE *out, const struct results *results);
@@ -13,7 +14,7 @@ struct format {
 	void (*end)(FILE *out, const struct results *results);
 };
 
-extern const struct format console_format, lava_format, tap_format;
+extern const struct format console_format;
 
 const struct format *format_named(const char *name, GError **error);
 

@@ -63,4 +63,5 @@ static void end(FILE *out, const struct results *results)
 	defuser_close(&defuser, out);
 }
 
-const struct format lava_format = { "lava", begin, add, end };
+static const struct format lava_format = { "lava", begin, add, end };
+REGISTER(formats, lava_format);

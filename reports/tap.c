@@ -37,4 +37,5 @@ static void end(FILE *out, const struct results *results)
 		fprintf(out, "Bail out! %s\n", results->stopped);
 }
 
-const struct format tap_format = { "tap", begin, add, end };
+static const struct format tap_format = { "tap", begin, add, end };
+REGISTER(formats, tap_format);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #
-# Builds $(BUILD)/workloads/KIND/NAME, as harness/workload.h describes. Workloads take no CFLAGS:
+# Builds $(BUILD)/workloads/KIND/NAME, as harness/recording/workload.h describes. Workloads take no CFLAGS:
 # coverage or a sanitizer would change what they do.
 
 LIVE := $(patsubst %.c,$(BUILD)/%,$(filter-out %/account.c,$(wildcard workloads/live/*.c)))

@@ -22,7 +22,7 @@ static void a_malformed_case_is_refused_with_its_line(void **state)
 		{ "name: calls\n", ":1: the file should be a list" },
 		{ HEAD "\texpect:\n", ":6: found a tab" },
 		{ HEAD, ":1: this case needs 'expect'" },
-		{ HEAD "  expect: {vibes: }\n", ":6: no check 'vibes'" },
+		{ HEAD "  expect: {vibes: }\n", ":6: sim-pt has no check 'vibes'" },
 		{ HEAD "  expect: {trace: ../own.counts}\n",
 		  ":6: '../own.counts' should be a golden file" },
 		{ CASE "  colour: red\n", ":7: unknown key 'colour'" },

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "decoders/elf_image.h"
-#include "harness/board.h"
 #include "harness/home.h"
-#include "harness/virtual_pmu.h"
+#include "harness/recording/board.h"
+#include "harness/recording/virtual_pmu.h"
 #include "src/base/text.h"
 
 void skip_unless_mock(void)

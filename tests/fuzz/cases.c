@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The reader of case files, up to the cases that they expand to. */
-#include "harness/family.h"
+#include "harness/cases/family.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Larger matrices only slow the search. */

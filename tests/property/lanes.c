@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "decoders/trace_file.h"
-#include "harness/recipe.h"
+#include "harness/explore/recipe.h"
 #include "harness/source.h"
 #include "src/base/folder.h"
 #include "src/model/compare.h"

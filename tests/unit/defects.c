@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "harness/defects.h"
+#include "harness/cases/defects.h"
 
 #include "tests/scratch.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "harness/forecast.h"
+#include "harness/run/forecast.h"
 
 #include "src/base/error.h"
 #include "tests/test.h"

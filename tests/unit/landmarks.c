@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "harness/golden.h"
+#include "harness/cases/golden.h"
 #include "tests/scratch.h"
 
 #define BRANCH(flag, level, name)                                                           \

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "harness/matrix.h"
+#include "harness/cases/matrix.h"
 
 #include "tests/test.h"
 

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include "harness/cases/case.h"
+#include "harness/cases/document.h"
+#include "harness/cases/matrix.h"
+
+/* One entry of a case file: the cases of one matrix. It points into its document. */
+
+/* Without @value, it stands for the default. */
+struct assignment {
+	const yaml_node_t *key, *value;
+};
+
+/* One value of an axis: its part of the case's name, and what it sets. */
+struct choice {
+	const yaml_node_t *label;
+	GArray *assignments;
+};
+
+struct axis {
+	const char *name;
+	GArray *choices;
+};
+
+struct family {
+	const struct document *document;
+	const yaml_node_t *node;
+	const char *about, *name;
+	bool full;
+	const struct pinned_rule *pinned;
+	GPtrArray *sources;
+	GArray *assignments;
+	struct axis axes[MATRIX_MAX_AXES];
+	struct matrix matrix;
+	const yaml_node_t *expect;
+};
+
+struct family *family_parse(const struct document *document, const yaml_node_t *node,
+			    GError **error);
+void family_free(struct family *family);
+
+/* Appends its cases. Their golden files and their own workloads lie below @folder. */
+bool family_expand(const struct family *family, const char *topic, const char *folder,
+		   GPtrArray *cases, GError **error);
+
+/* Whether @text may be a part of a case's name. */
+bool is_name_part(const char *text);
+
+typedef struct family Family;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Family, family_free)

@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
+
+#include "harness/cases/family.h"
+#include "harness/check.h"
+#include "harness/recording/workload.h"
+#include "harness/run/need.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+
+struct point {
+	const struct family *family;
+	unsigned int number;
+	struct test_case *c;
+};
+
+static const struct choice *choice_on(const struct point *point, unsigned int axis)
+{
+	const struct family *family = point->family;
+
+	return &g_array_index(family->axes[axis].choices, struct choice,
+			      matrix_value(&family->matrix, point->number, axis));
+}
+
+static void declare(GPtrArray *settings, const struct setting *table)
+{
+	for (; table && table->name; table++)
+		g_ptr_array_add(settings, (void *)table);
+}
+
+/* The settings of @source, and then those of the case's checks. */
+static GPtrArray *declared_settings(const struct test_case *c, const struct source *source)
+{
+	GPtrArray *settings = g_ptr_array_new();
+
+	declare(settings, need_settings);
+	list_for_each(table, source->settings)
+		declare(settings, *table);
+	array_for_each(const struct expectation, expectation, c->expectations)
+		list_for_each(table, expectation->check->settings)
+			declare(settings, *table);
+	return settings;
+}
+
+static const struct setting *find_setting(const GPtrArray *settings, const char *name)
+{
+	ptr_array_for_each(const struct setting, setting, settings)
+		if (g_str_equal(setting->name, name))
+			return setting;
+	return NULL;
+}
+
+/* A key that only another of the entry's sources knows has no effect on this one. */
+static bool is_foreign(const struct point *point, const GPtrArray *settings, const yaml_node_t *key,
+		       GError **error)
+{
+	g_autoptr(GString) known =
+		g_string_new("about, name, full, pinned, source, matrix, expect");
+
+	ptr_array_for_each(const struct source, source, point->family->sources) {
+		g_autoptr(GPtrArray) others = declared_settings(point->c, source);
+
+		if (find_setting(others, node_text(key)))
+			return true;
+	}
+	ptr_array_for_each(const struct setting, setting, settings)
+		if (setting == find_setting(settings, setting->name))
+			g_string_append_printf(known, ", %s", setting->name);
+	return document_error(point->family->document, key, error,
+			      "unknown key '%s'; this case can have %s", node_text(key),
+			      known->str);
+}
+
+static bool apply(const struct point *point, const GPtrArray *settings, const GArray *assignments,
+		  GError **error)
+{
+	array_for_each(const struct assignment, assignment, assignments) {
+		const struct setting *setting = find_setting(settings, node_text(assignment->key));
+		const char *value = node_text(assignment->value), *earlier;
+
+		if (!setting && is_foreign(point, settings, assignment->key, error))
+			continue;
+		if (!setting)
+			return false;
+		if (!setting_accepts(setting, value, error))
+			return document_place_error(point->family->document, assignment->value,
+						    error);
+		earlier = setting->adds_up ?
+				  g_hash_table_lookup(point->c->settings, setting->name) :
+				  NULL;
+		g_hash_table_insert(point->c->settings, (void *)setting->name,
+				    g_strstrip(g_strjoin(" ", earlier ?: "", value, NULL)));
+	}
+	return true;
+}
+
+static bool settle_settings(const struct point *point, GError **error)
+{
+	const struct family *family = point->family;
+	g_autoptr(GPtrArray) settings = declared_settings(point->c, point->c->source);
+
+	if (!apply(point, settings, family->assignments, error))
+		return false;
+	for (unsigned int axis = 0; axis < family->matrix.axes; axis++)
+		if (!apply(point, settings, choice_on(point, axis)->assignments, error))
+			return false;
+	ptr_array_for_each(const struct setting, setting, settings) {
+		if (g_hash_table_contains(point->c->settings, setting->name))
+			continue;
+		if (!setting->fallback)
+			return document_error(family->document, family->node, error,
+					      "this case needs '%s'", setting->name);
+		g_hash_table_insert(point->c->settings, (void *)setting->name,
+				    g_strdup(setting->fallback));
+	}
+	return true;
+}
+
+/* In "file:section", "{axis}" stands for that axis's part of the case's name. */
+static bool name_golden(const struct point *point, const char *pattern, const char *folder,
+			struct expectation *expectation, GError **error)
+{
+	g_autoptr(GString) text = g_string_new(pattern);
+	g_auto(GStrv) parts = NULL;
+
+	for (unsigned int axis = 0; axis < point->family->matrix.axes; axis++) {
+		g_autofree char *placeholder =
+			g_strdup_printf("{%s}", point->family->axes[axis].name);
+
+		g_string_replace(text, placeholder, node_text(choice_on(point, axis)->label), 0);
+	}
+	if (!g_regex_match_simple("^[\\w-]+\\.\\w+:[\\w-]+$", text->str,
+				  G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
+		return set_error(
+			error,
+			"'%s' should be a golden file and its section, as in 'calltree.calls:{itrace}', where only axes stand in braces",
+			text->str);
+	parts = g_strsplit(text->str, ":", 2);
+	expectation->golden_path = g_build_filename(folder, "expected", parts[0], NULL);
+	expectation->golden_section = g_strdup(parts[1]);
+	return true;
+}
+
+static bool add_expectation(const struct point *point, const yaml_node_pair_t *pair,
+			    const char *folder, GError **error)
+{
+	const struct document *document = point->family->document;
+	const yaml_node_t *key = document_node(document, pair->key),
+			  *value = document_node(document, pair->value);
+	struct expectation expectation = { .check = check_named(node_text(key), point->c->source,
+								error) };
+
+	if (!expectation.check)
+		return document_place_error(document, key, error);
+	if (!document_expect(document, value, YAML_SCALAR_NODE, "a check's golden file", error))
+		return false;
+	if (*node_text(value) && !name_golden(point, node_text(value), folder, &expectation, error))
+		return document_place_error(document, value, error);
+	g_array_append_val(point->c->expectations, expectation);
+	return true;
+}
+
+static char *case_name(const struct point *point, const char *topic)
+{
+	GString *name = g_string_new(NULL);
+
+	g_string_printf(name, "%s.%s.%s", topic, point->c->source->name, point->family->name ?: "");
+	for (unsigned int axis = 0; axis < point->family->matrix.axes; axis++)
+		g_string_append_printf(name, "%s%s", axis || point->family->name ? "-" : "",
+				       node_text(choice_on(point, axis)->label));
+	return g_string_free(name, FALSE);
+}
+
+/* A workload in the case's own folder goes before a built-in one of that name. */
+static void find_own_workloads(struct test_case *c, const char *folder)
+{
+	static const char *const keys[] = { "workload", "exec" };
+
+	table_for_each(key, keys) {
+		const char *name = g_hash_table_lookup(c->settings, *key);
+		char *path = name && folder && c->source->workloads ?
+				     workload_find_own(folder, c->source->workloads, name) :
+				     NULL;
+
+		if (path)
+			g_hash_table_insert(c->settings, (void *)*key, path);
+	}
+}
+
+/* What no single setting shows: whether they make sense together. */
+static bool validate(const struct test_case *c, GError **error)
+{
+	bool valid = !c->source->validate || c->source->validate(c, error);
+
+	array_for_each(const struct expectation, expectation, c->expectations)
+		valid = valid &&
+			(!expectation->check->validate || expectation->check->validate(c, error));
+	if (!valid)
+		g_prefix_error(error, "%s: %s: ", c->place, c->name);
+	return valid;
+}
+
+static bool fill_case(const struct point *point, const char *topic, const char *folder,
+		      GError **error)
+{
+	const struct family *family = point->family;
+	struct test_case *c = point->c;
+
+	c->name = case_name(point, topic);
+	c->about = g_strdup(family->about);
+	c->place = g_strdup_printf("%s:%zu", family->document->path,
+				   family->node->start_mark.line + 1);
+	c->pinned = family->pinned;
+	yaml_for_each_pair(pair, family->expect)
+		if (!add_expectation(point, pair, folder, error))
+			return false;
+	if (!settle_settings(point, error))
+		return false;
+	find_own_workloads(c, folder);
+	return validate(c, error);
+}
+
+bool family_expand(const struct family *family, const char *topic, const char *folder,
+		   GPtrArray *cases, GError **error)
+{
+	g_autofree bool *chosen = matrix_pairwise(&family->matrix);
+
+	ptr_array_for_each(const struct source, source, family->sources) {
+		for (unsigned int number = 0; number < matrix_points(&family->matrix); number++) {
+			struct point point = { family, number, case_new() };
+
+			g_ptr_array_add(cases, point.c);
+			point.c->source = source;
+			point.c->by_default = chosen[number] && !family->full && !source->slow;
+			if (!fill_case(&point, topic, folder, error))
+				return false;
+		}
+	}
+	return true;
+}

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "harness/cases/suite.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/cases/family.h"
+#include "harness/explore/recipe.h"
+#include "harness/home.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+#include "src/base/folder.h"
+
+#define MAX_CASES 100000
+
+static bool load_file(struct suite *suite, const char *path, const char *topic, const char *folder,
+		      GError **error)
+{
+	g_autoptr(Document) document = document_load(path, error);
+
+	if (!document)
+		return false;
+	if (!is_name_part(topic))
+		return set_error(
+			error,
+			"%s: a case file is named after its topic, in letters, digits, '_' and '-'",
+			path);
+	if (!document_root(document))
+		return set_error(error, "%s:1: holds no case", path);
+	yaml_for_each_item(item, document_root(document)) {
+		g_autoptr(Family) family =
+			family_parse(document, document_node(document, *item), error);
+
+		if (!family || !family_expand(family, topic, folder, suite->cases, error))
+			return false;
+		if (suite->cases->len > MAX_CASES)
+			return document_error(document, family->node, error,
+					      "the suite has more than %d cases", MAX_CASES);
+	}
+	return true;
+}
+
+static bool load_folder(struct suite *suite, const char *folder, GError **error)
+{
+	g_autofree char *case_folder = g_build_filename(folder, "cases", NULL);
+	g_autoptr(GPtrArray) names = folder_list(case_folder, error);
+
+	if (!names)
+		return false;
+	ptr_array_for_each(const char, name, names) {
+		g_autofree char *path = g_build_filename(case_folder, name, NULL),
+				*topic = g_strndup(name, strcspn(name, "."));
+
+		if (g_regex_match_simple("^[^.].*\\.ya?ml$", name, G_REGEX_CASELESS | G_REGEX_RAW,
+					 0) &&
+		    !load_file(suite, path, topic, folder, error))
+			return false;
+	}
+	return true;
+}
+
+static bool admit(struct suite *suite, GHashTable *by_name, struct test_case *c, GError **error)
+{
+	const struct test_case *twin = g_hash_table_lookup(by_name, c->name);
+
+	if (twin)
+		return set_error(error, "%s: %s is already a case, from %s", c->place, c->name,
+				 twin->place);
+	g_hash_table_insert(by_name, c->name, c);
+	array_for_each(const struct expectation, expectation, c->expectations)
+		if (expectation->golden_path &&
+		    !goldens_prepare(suite->goldens, expectation, c->place, error))
+			return false;
+	return true;
+}
+
+struct suite *suite_load(char *const *folders, bool update, GError **error)
+{
+	g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(Suite) suite = g_new0(struct suite, 1);
+	g_autofree char *link = home_path("golden", NULL), *own = realpath(link, NULL);
+	g_autofree char *defects = g_build_filename(own ?: link, "defects.yaml", NULL);
+
+	suite->cases = g_ptr_array_new_with_free_func((GDestroyNotify)case_free);
+	suite->goldens = goldens_new(update);
+	suite->defects = defects_load(defects, error);
+	if (!suite->defects || !load_folder(suite, own, error))
+		return NULL;
+	for (unsigned int seed = 1; seed <= RECIPE_FIXED_SEEDS; seed++) {
+		g_autoptr(Recipe) recipe = recipe_draw(seed);
+
+		g_ptr_array_add(suite->cases, recipe_case(recipe));
+	}
+	list_for_each(folder, folders)
+		if (!load_folder(suite, *folder, error))
+			return NULL;
+	ptr_array_for_each(struct test_case, c, suite->cases)
+		if (!admit(suite, by_name, c, error))
+			return NULL;
+	return g_steal_pointer(&suite);
+}
+
+void suite_free(struct suite *suite)
+{
+	g_ptr_array_unref(suite->cases);
+	goldens_free(suite->goldens);
+	g_clear_pointer(&suite->defects, g_array_unref);
+	g_free(suite);
+}
+
+static bool selects(const char *pattern, const struct test_case *c, bool full)
+{
+	return g_str_equal(pattern, c->name) ||
+	       ((full || c->by_default) && !fnmatch(pattern, c->name, 0));
+}
+
+static unsigned int count_matches(const struct suite *suite, const char *pattern, bool full)
+{
+	unsigned int count = 0;
+
+	ptr_array_for_each(const struct test_case, c, suite->cases)
+		count += selects(pattern, c, full);
+	return count;
+}
+
+GPtrArray *suite_select(const struct suite *suite, char *const *patterns, bool full, GError **error)
+{
+	static char *const everything[] = { (char *)"*", NULL };
+	GPtrArray *chosen;
+
+	if (!patterns || !*patterns)
+		patterns = everything;
+	list_for_each(pattern, patterns) {
+		if (!count_matches(suite, *pattern, full)) {
+			set_error(error, "no case matches '%s'%s", *pattern,
+				  count_matches(suite, *pattern, true) ?
+					  " without --full" :
+					  "; `perfvet list` shows them all");
+			return NULL;
+		}
+	}
+	chosen = g_ptr_array_new();
+	ptr_array_for_each(struct test_case, c, suite->cases) {
+		bool wanted = false;
+
+		list_for_each(pattern, patterns)
+			wanted |= selects(*pattern, c, full);
+		if (wanted)
+			g_ptr_array_add(chosen, c);
+	}
+	return chosen;
+}

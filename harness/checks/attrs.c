@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The recorded events are the ones asked for, with the fields that the options promise. */
+#include <linux/perf_event.h>
+
+#include "harness/check.h"
+#include "src/base/each.h"
+
+#define READ_TIMES (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
+
+static void describe(GArray *facts, enum counter counter, uint64_t type, uint64_t read_format)
+{
+	static const struct {
+		uint64_t bit;
+		const char *name;
+	} bits[] = {
+		{ PERF_SAMPLE_IP, "IP" },	  { PERF_SAMPLE_TID, "TID" },
+		{ PERF_SAMPLE_TIME, "TIME" },	  { PERF_SAMPLE_ADDR, "ADDR" },
+		{ PERF_SAMPLE_READ, "READ" },	  { PERF_SAMPLE_CPU, "CPU" },
+		{ PERF_SAMPLE_PERIOD, "PERIOD" }, { PERF_SAMPLE_RAW, "RAW" },
+	};
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	table_for_each(bit, bits)
+		if (type & bit->bit)
+			g_string_append_printf(text, " %s", bit->name);
+	events_add_text(facts, EVENT_FACT, "event '%s' samples%s%s%s", counter_name(counter),
+			text->str,
+			read_format & PERF_FORMAT_TOTAL_TIME_ENABLED ? ", time enabled" : "",
+			read_format & PERF_FORMAT_TOTAL_TIME_RUNNING ? ", time running" : "");
+}
+
+static void describe_switching(GArray *facts, unsigned int events)
+{
+	events_add_text(facts, EVENT_FACT, "events that record context switches: %u", events);
+}
+
+static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)
+{
+	const struct record_options *options = trial->recording->options;
+
+	for (unsigned int i = 0; i < options->counter_count; i++)
+		if (options->counters[i] != COUNTER_DUMMY)
+			describe(events, options->counters[i], record_sample_type(options),
+				 options->running_time ? READ_TIMES : 0);
+	describe_switching(events, !!options->switch_events);
+	return true;
+}
+
+/* perf may add dummy events and fields of its own accord, but raw data only when asked. */
+static void sum_up(const struct record_options *options, const GArray *attrs, GArray *facts)
+{
+	uint64_t promised = record_sample_type(options) | PERF_SAMPLE_RAW;
+	unsigned int switching = 0;
+
+	array_for_each(const struct perf_event_attr, attr, attrs) {
+		enum counter counter = counter_of_attr(attr->type, attr->config, attr->bp_type);
+
+		if (counter != COUNTER_DUMMY)
+			describe(facts, counter, attr->sample_type & promised,
+				 options->running_time ? attr->read_format : 0);
+		switching += attr->context_switch;
+	}
+	describe_switching(facts, switching);
+}
+
+static void read_nothing(char *text, GArray *events)
+{
+}
+
+static bool ask_perf(struct trial *trial, GArray *events, GError **error)
+{
+	g_autoptr(GArray) attrs = g_array_new(FALSE, FALSE, sizeof(struct perf_event_attr));
+	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
+
+	g_strv_builder_add(args, "-v");
+	if (!trial_ask(trial, "evlist", args, read_nothing, events, error))
+		return false;
+	if (!events->len) {
+		read_evlist(trial->child->out->str, attrs);
+		sum_up(trial->recording->options, attrs, events);
+	}
+	return true;
+}
+
+static bool ask_reference(const struct trial *trial, GArray *events, GError **error)
+{
+	sum_up(trial->recording->options, trial->recording->recorded->attrs, events);
+	return true;
+}
+
+static const struct check attrs_check = {
+	.name = "attrs",
+	.truth = TRUTH_ACCOUNT,
+	.expect = expect,
+	.ask_perf = ask_perf,
+	.ask_reference = ask_reference,
+};
+REGISTER(checks, attrs_check);

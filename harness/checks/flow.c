@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * perf decodes a recorded trace to the workload's course, with just the interrupts, gaps and
+ * ratios that the reference decoder finds in it. Times and PSBs are the hardware's own business.
+ */
+#include <string.h>
+
+#include "harness/check.h"
+#include "harness/recording/take.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+
+static bool check_itrace(const char *text, GError **error)
+{
+	struct itrace itrace;
+
+	return itrace_parse(text, &itrace, error) &&
+	       ((itrace_has_only(&itrace, "ibcrpe") &&
+		 (!itrace.instructions || itrace.unit == PERIOD_INSTRUCTIONS)) ||
+		set_error(error, "takes only iNi, b, c, r, p and e here"));
+}
+
+static const struct setting settings[] = {
+	{ "itrace", .check = check_itrace },
+	{ 0 },
+};
+
+/* Other programs share a CPU's buffer, and with it the count of instructions and the ratio. */
+static bool validate(const struct test_case *c, GError **error)
+{
+	bool cpu_wide = case_is(c, "target", "cpu") || case_is(c, "target", "all-cpus");
+
+	if (case_is(c, "companion", "too-many"))
+		return set_error(error, "this companion runs a workload whose flow is not known");
+	if (case_is(c, "output", "pipe") &&
+	    (c->source == &vpmu_etm_source || c->source == &hw_etm_source))
+		return set_error(
+			error,
+			"how perf decodes a piped CoreSight trace depends on how it was read");
+	return !cpu_wide || !strpbrk(case_text(c, "itrace"), "ip") ||
+	       set_error(error, "a recording of whole CPUs can be checked only for b, c and r");
+}
+
+static void add_gaps(GArray *events, unsigned int overflows, unsigned int losses)
+{
+	events_add_text(events, EVENT_FACT, "gaps reported: %u overflows, %u times lost data",
+			overflows, losses);
+}
+
+static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)
+{
+	const struct take *take = trial->recording->take;
+	unsigned int overflows, losses;
+	struct query query = { 0 };
+	bool power, hides_overflows;
+
+	if (!itrace_parse(case_text(trial->c, "itrace"), &query.itrace, error))
+		return false;
+	power = query.itrace.power;
+	query.itrace.power = false;
+	hides_overflows = query.itrace.hides_overflows;
+	query.itrace.hides_overflows = true;
+	trial->c->source->expect(trial->recording, &query, quirks, events);
+	events_keep_fields(events, FIELDS_ALL & ~(FIELD_DEPTH | FIELD_LABEL |
+						  (trial->recording->etm ? FIELD_CPU : 0U)));
+	if (events_bad_end(events) || trial->recording->etm)
+		return true;
+	if (power)
+		g_array_append_vals(events, take->ratios->data, take->ratios->len);
+	flow_find(take->flow, FLOW_OVERFLOW, &overflows);
+	flow_find(take->flow, FLOW_LOST, &losses);
+	add_gaps(events, hides_overflows ? 0 : overflows, query.itrace.hides_losses ? 0 : losses);
+	return true;
+}
+
+static bool is_foreign(const struct recording *recording, const struct event *event)
+{
+	if (!request_is_cpu_wide(&recording->take->request) || !(event->known & FIELD_TID))
+		return false;
+	array_for_each(const uint64_t, own, recording->tids)
+		if (*own == event->tid)
+			return false;
+	return true;
+}
+
+static bool is_on_other_cpu(const struct take *take, const struct event *event)
+{
+	return request_is_cpu_wide(&take->request) && event->kind == EVENT_ERROR &&
+	       event->known & FIELD_CPU && event->cpu != take->spot.cpu;
+}
+
+static bool is_in_workload(const struct recording *recording, const struct event *event)
+{
+	return event->kind == EVENT_EXIT ||
+	       (event->kind == EVENT_BRANCH && !is_foreign(recording, event) &&
+		(space_mapping_at(recording->space, event->ip) ||
+		 space_mapping_at(recording->space, event->addr)));
+}
+
+static void arrange(const struct recording *recording, const GArray *printed, GArray *events)
+{
+	/* A whole CPU's trace also has perf's own child, before that becomes the workload. */
+	bool begun = !request_is_cpu_wide(&recording->take->request);
+	g_autoptr(GArray) ratios = events_new();
+	unsigned int overflows = 0, losses = 0;
+
+	array_for_each(const struct event, event, printed) {
+		begun = begun || is_in_workload(recording, event);
+		if (is_on_other_cpu(recording->take, event))
+			continue;
+		if (event->kind == EVENT_ERROR && event->payload == PT_ERROR_OVERFLOW)
+			overflows++;
+		else if (event->kind == EVENT_ERROR && event->payload == PT_ERROR_LOST)
+			losses++;
+		else if (begun && event->kind != EVENT_PSB && event->kind != EVENT_SAMPLE &&
+			 !is_foreign(recording, event))
+			events_add(event->kind == EVENT_CBR ? ratios : events, event);
+	}
+	g_array_append_vals(events, ratios->data, ratios->len);
+	if (!events_bad_end(events) && recording->pt)
+		add_gaps(events, overflows, losses);
+}
+
+static bool ask_perf(struct trial *trial, GArray *events, GError **error)
+{
+	/* Timed CoreSight decoding loses the end of each buffer, by how much no one can foretell.
+	 */
+	g_autofree char *itrace = g_strconcat("--itrace=", trial->recording->etm ? "Z" : "",
+					      case_text(trial->c, "itrace"), "e", NULL);
+	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
+	g_autoptr(GArray) printed = events_new();
+
+	g_strv_builder_add(args, itrace);
+	trial_use_dlfilter(args);
+	if (!trial_ask(trial, "script", args, read_script_rows, printed, error))
+		return false;
+	arrange(trial->recording, printed, events);
+	return true;
+}
+
+static const struct check flow_check = {
+	.name = "flow",
+	.truth = TRUTH_TAKE,
+	.settings = (const struct setting *const[]){ settings, NULL },
+	.validate = validate,
+	.expect = expect,
+	.ask_perf = ask_perf,
+};
+REGISTER(checks, flow_check);

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What a sound trace unit does with a small workload, whatever else it is free to do. */
+#include <inttypes.h>
+
+#include "harness/check.h"
+#include "harness/recording/take.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+
+static const char *const troubles[] = { FLOW_OVERFLOW, FLOW_LOST, FLOW_CLOCK_BACK };
+
+static bool validate(const struct test_case *c, GError **error)
+{
+	return !case_is(c, "companion", "too-many") ||
+	       set_error(error, "this companion's recording is not read for its trace");
+}
+
+static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)
+{
+	events_add_text(
+		events, EVENT_FACT,
+		"no overflow or lost data, a clock that goes forward, and ratios within cpufreq's range");
+	return true;
+}
+
+/* The bus's clock is only about 100 MHz, so the range is taken to the nearest ratios outside it. */
+static void check_ratios(const struct take *take, GArray *events)
+{
+	const uint64_t step = RUN_BUS_MHZ * 1000;
+	uint64_t lowest, highest;
+
+	if (!board_khz_range(&take->board, take->spot.cpu, &lowest, &highest))
+		return;
+	array_for_each(const struct event, event, take->ratios)
+		if ((event->ratio + 1) * step <= lowest || event->ratio * step >= highest + step)
+			events_add_text(events, EVENT_FACT,
+					"CPU %u, offset %#" PRIx64 ": ratio %" PRIu64
+					" is outside cpufreq's %" PRIu64 " to %" PRIu64 " MHz",
+					take->spot.cpu, event->position, event->ratio,
+					lowest / 1000, highest / 1000);
+}
+
+static bool ask_reference(const struct trial *trial, GArray *events, GError **error)
+{
+	const struct take *take = trial->recording->take;
+	unsigned int count;
+
+	list_for_each(line, trial->recording->audit.difference)
+		events_add_text(events, EVENT_FACT, "%s", *line);
+	table_for_each(trouble, troubles) {
+		const struct event *first = flow_find(take->flow, *trouble, &count);
+
+		if (first)
+			events_add_text(events, EVENT_FACT, "CPU %u, offset %#" PRIx64 ": %s",
+					take->spot.cpu, first->position, *trouble);
+	}
+	check_ratios(take, events);
+	return events->len || expect(trial, NULL, events, error);
+}
+
+static const struct check health_check = {
+	.name = "health",
+	.truth = TRUTH_TAKE,
+	.validate = validate,
+	.expect = expect,
+	.ask_reference = ask_reference,
+};
+REGISTER(checks, health_check);

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* `perf script` refuses a malformed option, and says why. */
+#include <string.h>
+
+#include "harness/check.h"
+
+static const struct setting settings[] = {
+	{ "option", .choices = "itrace|time" },
+	{ "value" },
+	{ "says" },
+	{ 0 },
+};
+
+static void describe(GArray *events, const struct test_case *c, bool refuses, bool says)
+{
+	events_add_text(events, EVENT_FACT, "perf %s --%s=%s", refuses ? "refuses" : "takes",
+			case_text(c, "option"), case_text(c, "value"));
+	events_add_text(events, EVENT_FACT, "it %s \"%s\"", says ? "says" : "does not say",
+			case_text(c, "says"));
+}
+
+static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)
+{
+	describe(events, trial->c, true, true);
+	return true;
+}
+
+/* A crash is no refusal. */
+static bool ask_perf(struct trial *trial, GArray *events, GError **error)
+{
+	const struct test_case *c = trial->c;
+	g_autofree char *option =
+		g_strdup_printf("--%s=%s", case_text(c, "option"), case_text(c, "value"));
+	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
+
+	g_strv_builder_add(args, option);
+	if (!trial_ask(trial, "script", args, NULL, events, error))
+		return false;
+	if (trial->child->end == CHILD_EXITED)
+		describe(g_array_set_size(events, 0), c, trial->child->status,
+			 strstr(trial->child->err->str, case_text(c, "says")));
+	return true;
+}
+
+static const struct check refusal_check = {
+	.name = "refusal",
+	.truth = TRUTH_RUN,
+	.settings = (const struct setting *const[]){ settings, NULL },
+	.expect = expect,
+	.ask_perf = ask_perf,
+};
+REGISTER(checks, refusal_check);

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* `perf report` counts the right number of samples for each function. */
+#include <inttypes.h>
+
+#include "harness/check.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+#include "src/model/counting.h"
+
+static gboolean add_total(void *symbol, void *count, void *facts)
+{
+	events_add_text(facts, EVENT_FACT, "%zu samples in %s", GPOINTER_TO_SIZE(count),
+			(const char *)symbol);
+	return FALSE;
+}
+
+/* A row of perf's stands for as many samples as it says. */
+static void sum_up(const GArray *samples, bool rows, GArray *facts)
+{
+	g_autoptr(GTree) totals = g_tree_new((GCompareFunc)g_strcmp0);
+
+	array_for_each(const struct event, sample, samples) {
+		char *symbol = (char *)(sample->symbol ?: "no function");
+
+		if (sample->kind == EVENT_SAMPLE || sample->kind == EVENT_INSTRUCTION)
+			g_tree_insert(
+				totals, symbol,
+				GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_tree_lookup(totals, symbol)) +
+						 (rows ? sample->count : 1)));
+		else if (rows || sample->kind != EVENT_ERROR)
+			events_add(facts, sample);
+	}
+	g_tree_foreach(totals, add_total, facts);
+}
+
+static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)
+{
+	const struct recording *recording = trial->recording;
+	g_autoptr(GArray) samples = events_new();
+
+	counting_expect(recording->account, recording->options, recording->space, quirks, samples);
+	sum_up(samples, false, events);
+	return true;
+}
+
+static bool ask_perf(struct trial *trial, GArray *events, GError **error)
+{
+	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
+	g_autoptr(GArray) rows = events_new();
+	if (trial->c->source->truth == TRUTH_RUN) {
+		g_autofree char *itrace =
+			g_strconcat("--itrace=", case_text(trial->c, "itrace"), NULL);
+
+		g_strv_builder_add(args, itrace);
+	}
+	g_strv_builder_add_many(args, "--stdio", "-n", "--no-group", "--sort", "symbol", NULL);
+	if (!trial_ask(trial, "report", args, read_report_rows, rows, error))
+		return false;
+	sum_up(rows, true, events);
+	return true;
+}
+
+static bool ask_reference(const struct trial *trial, GArray *events, GError **error)
+{
+	sum_up(trial->recording->recorded->samples, false, events);
+	return true;
+}
+
+static const struct check report_check = {
+	.name = "report",
+	.truth = TRUTH_ACCOUNT,
+	.expect = expect,
+	.ask_perf = ask_perf,
+	.ask_reference = ask_reference,
+};
+REGISTER(checks, report_check);
+
+static bool check_itrace(const char *text, GError **error)
+{
+	struct itrace itrace;
+
+	return itrace_parse(text, &itrace, error) &&
+	       ((itrace.instructions && itrace_has_only(&itrace, "ieqsZ")) ||
+		set_error(error, "takes only instructions here"));
+}
+
+static const struct setting trace_settings[] = {
+	{ "itrace", .check = check_itrace },
+	{ 0 },
+};
+
+static bool validate(const struct test_case *c, GError **error)
+{
+	return c->source != &sim_pt_source ||
+	       (case_is(c, "sampled", "no") && !*case_text(c, "unmapped") &&
+		!case_is(c, "file", "pipe")) ||
+	       set_error(error,
+			 "perf report is checked without other samples, unmapped code and pipes");
+}
+
+static bool expect_of_trace(const struct trial *trial, struct quirks *quirks, GArray *events,
+			    GError **error)
+{
+	g_autoptr(GArray) samples = events_new();
+	struct query query = { 0 };
+
+	if (!itrace_parse(case_text(trial->c, "itrace"), &query.itrace, error))
+		return false;
+	trial->c->source->expect(trial->recording, &query, quirks, samples);
+	/* Where `perf script` refuses a record, `perf report` shows nothing and exits with 0. */
+	if (events_bad_end(samples) && g_str_has_prefix(events_bad_end(samples)->text, "exit"))
+		return true;
+	sum_up(samples, false, events);
+	return true;
+}
+
+static const struct check trace_report_check = {
+	.name = "report",
+	.truth = TRUTH_RUN,
+	.settings = (const struct setting *const[]){ trace_settings, NULL },
+	.validate = validate,
+	.expect = expect_of_trace,
+	.ask_perf = ask_perf,
+};
+REGISTER(checks, trace_report_check);

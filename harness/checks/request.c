@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* `perf record` asks the kernel for the right trace and switch records, notes that in the file, and
+ * warns when it must. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "harness/check.h"
+#include "harness/recording/take.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+#include "src/model/switches.h"
+
+#define WARNING "Intel Processor Trace decoding will not be possible except for kernel tracing!"
+
+#define ETM_CONFIG_CONTEXT (ETM_CONFIG_CONTEXTIDR | ETM_CONFIG_VMID)
+
+enum switches {
+	SWITCHES_NONE,
+	SWITCHES_PER_TASK,
+	SWITCHES_CPU_WIDE,
+	SWITCHES_BOTH,
+};
+
+/* All that is looked at, as it should be or as it is. */
+struct outcome {
+	uint64_t config;
+	bool user_only, has_cpu, has_raw;
+	unsigned int trace_events, switch_events;
+	enum switches switches;
+	const char *pairing;
+	bool warned;
+	uint64_t info[PT_INFO_WORDS];
+};
+
+static bool validate(const struct test_case *c, GError **error)
+{
+	return !case_is(c, "companion", "too-many") ||
+	       set_error(error, "this companion's recording is not read for its trace");
+}
+
+static const char *yes_or_no(bool yes)
+{
+	return yes ? "yes" : "no";
+}
+
+static void describe(const struct trace_request *request, const struct outcome *outcome,
+		     GArray *facts)
+{
+	static const char *const kinds[] = { "none", "per task", "CPU-wide",
+					     "both per task and CPU-wide" };
+	static const struct {
+		enum pt_info_word word;
+		const char *name;
+	} words[] = {
+		{ PT_INFO_PMU_TYPE, "PMU type" },
+		{ PT_INFO_TSC_MASK, "tsc bit" },
+		{ PT_INFO_NORETCOMP_MASK, "noretcomp bit" },
+		{ PT_INFO_SWITCH_MODE, "switch mode" },
+		{ PT_INFO_SNAPSHOT, "snapshot" },
+		{ PT_INFO_PER_CPU, "per-CPU" },
+		{ PT_INFO_MTC_MASK, "mtc bit" },
+		{ PT_INFO_MTC_PERIOD_MASK, "mtc_period bits" },
+		{ PT_INFO_CYC_MASK, "cyc bit" },
+		{ PT_INFO_NOMINAL_RATIO, "nominal ratio" },
+	};
+
+	events_add_text(facts, EVENT_FACT, "trace events: %u, with config %#" PRIx64,
+			outcome->trace_events, outcome->config);
+	events_add_text(facts, EVENT_FACT, "user space only: %s; samples the CPU: %s; raw data: %s",
+			yes_or_no(outcome->user_only), yes_or_no(outcome->has_cpu),
+			yes_or_no(outcome->has_raw));
+	events_add_text(facts, EVENT_FACT, "events that record context switches: %u",
+			outcome->switch_events);
+	events_add_text(facts, EVENT_FACT, "the workload's switch records: %s",
+			kinds[outcome->switches]);
+	if (outcome->switches)
+		events_add_text(facts, EVENT_FACT, "%s", outcome->pairing);
+	events_add_text(facts, EVENT_FACT, "a warning that user space cannot be decoded: %s",
+			yes_or_no(outcome->warned));
+	table_for_each(word, words)
+		if (request->arch == ARCH_X86_64)
+			events_add_text(facts, EVENT_FACT, "AUXTRACE_INFO's %s: %#" PRIx64,
+					word->name, outcome->info[word->word]);
+}
+
+static enum switches find_switches(const struct recording *recording)
+{
+	enum switches switches = SWITCHES_NONE;
+
+	array_for_each(const struct event, event, recording->recorded->events)
+		if (event->kind == EVENT_SWITCH &&
+		    event->tid == g_array_index(recording->tids, uint64_t, 0))
+			switches |= event->flags & SWITCH_CPU_WIDE ? SWITCHES_CPU_WIDE :
+								     SWITCHES_PER_TASK;
+	return switches;
+}
+
+/* With privilege, perf is free to follow a task's threads through CPU-wide records. */
+static enum switches expect_switches(const struct recording *recording)
+{
+	const struct take *take = recording->take;
+
+	if (!request_records_switches(&take->request))
+		return SWITCHES_NONE;
+	if (request_is_cpu_wide(&take->request) ||
+	    (request_tracks_threads(&take->request) && take->board.privileged &&
+	     find_switches(recording) == SWITCHES_CPU_WIDE))
+		return SWITCHES_CPU_WIDE;
+	return SWITCHES_PER_TASK;
+}
+
+static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)
+{
+	const struct take *take = trial->recording->take;
+	const struct trace_request *request = &take->request;
+	struct pt_capabilities capabilities = board_pt_capabilities(&take->board);
+	bool per_cpu = request_is_per_cpu(request), pt = request->arch == ARCH_X86_64;
+	struct outcome outcome = {
+		.config = pt ? request_pt_config(request, &capabilities) : per_cpu ? ETM_CONFIG_CONTEXTIDR | ETM_CONFIG_TIMESTAMP : 0,
+		.user_only = true,
+		.has_cpu = per_cpu || request->sample_cpu,
+		.has_raw = request->raw && !pt,
+		.trace_events = 1,
+		.switch_events = request_records_switches(request),
+		.switches = expect_switches(trial->recording),
+		.pairing = SWITCHES_PAIRED,
+		.warned = request_warns(request),
+		.info = {
+			[PT_INFO_PMU_TYPE] = board_pmu_number(&take->board, "type", 10),
+			[PT_INFO_TSC_MASK] = PT_CONFIG_TSC,
+			[PT_INFO_NORETCOMP_MASK] = PT_CONFIG_NORETCOMP,
+			[PT_INFO_SNAPSHOT] = request->snapshot,
+			[PT_INFO_PER_CPU] = per_cpu,
+			[PT_INFO_MTC_MASK] = PT_CONFIG_MTC,
+			[PT_INFO_MTC_PERIOD_MASK] = PT_CONFIG_MTC_PERIOD,
+			[PT_INFO_CYC_MASK] = PT_CONFIG_CYC,
+			[PT_INFO_NOMINAL_RATIO] = capabilities.nominal_ratio,
+		},
+	};
+
+	if (request_tracks_threads(request))
+		outcome.info[PT_INFO_SWITCH_MODE] = outcome.switches == SWITCHES_CPU_WIDE ?
+							    PT_SWITCH_MODE_CPU_WIDE :
+							    PT_SWITCH_MODE_TASK;
+	describe(request, &outcome, events);
+	return true;
+}
+
+/*
+ * A kernel at EL2 has the thread's id in the VMID. Later kernels have a wider field for timestamps,
+ * and still take the old bit. Later perfs sample the CPU even per thread.
+ */
+static void read_trace_attr(const struct take *take, const struct perf_event_attr *attr,
+			    struct outcome *outcome)
+{
+	const struct trace_request *request = &take->request;
+	uint64_t timestamps = ETM_CONFIG_TIMESTAMP | board_term_mask(&take->board, "timestamp");
+	outcome->trace_events++;
+	outcome->config = attr->config;
+	if (request->arch == ARCH_ARM64)
+		outcome->config = (attr->config & ETM_CONFIG_CONTEXT ? ETM_CONFIG_CONTEXTIDR : 0) |
+				  (attr->config & timestamps ? ETM_CONFIG_TIMESTAMP : 0);
+	outcome->user_only = attr->exclude_kernel && !attr->exclude_user;
+	outcome->has_cpu = attr->sample_type & PERF_SAMPLE_CPU &&
+			   (request_is_per_cpu(request) || request->sample_cpu);
+	outcome->has_raw = attr->sample_type & PERF_SAMPLE_RAW;
+}
+
+static bool ask_reference(const struct trial *trial, GArray *events, GError **error)
+{
+	const struct recording *recording = trial->recording;
+	const struct take *take = recording->take;
+	struct outcome outcome = {
+		.switches = find_switches(recording),
+		.pairing =
+			switches_pairing(recording->recorded->events,
+					 g_array_index(recording->tids, uint64_t, 0), false, true),
+		.warned = strstr(take->said, WARNING),
+	};
+
+	if (!take->aux) {
+		events_add_text(events, EVENT_ERROR, "%s", take->problem);
+		return true;
+	}
+	array_for_each(const struct perf_event_attr, attr, recording->recorded->attrs) {
+		outcome.switch_events += attr->context_switch;
+		if (attr->type == board_pmu_number(&take->board, "type", 10))
+			read_trace_attr(take, attr, &outcome);
+	}
+	for (unsigned int i = 0; i < PT_INFO_WORDS; i++)
+		outcome.info[i] = aux_info(take->aux, i);
+	describe(&take->request, &outcome, events);
+	return true;
+}
+
+static const struct check request_check = {
+	.name = "request",
+	.truth = TRUTH_TAKE,
+	.validate = validate,
+	.expect = expect,
+	.ask_reference = ask_reference,
+};
+REGISTER(checks, request_check);

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* `perf script` gives exactly the samples that the workload's account calls for. */
+
+#include <linux/perf_event.h>
+
+#include "harness/check.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+#include "src/model/counting.h"
+#include "src/model/sample_time.h"
+
+static const struct setting settings[] = {
+	{ "time", "", .check = slice_check_syntax },
+	{ "reltime", "no", .choices = YES_OR_NO },
+	{ 0 },
+};
+
+static bool resolve(const struct trial *trial, struct time_range header, struct quirks *quirks,
+		    struct slice *slice, GError **error)
+{
+	struct landmarks landmarks = { .samples = trial->recording->recorded->samples,
+				       .first = header.start,
+				       .last = header.end };
+
+	return slice_resolve(case_text(trial->c, "time"), &landmarks,
+			     case_is(trial->c, "reltime", "yes"), quirks, slice, error);
+}
+
+/* Threads run side by side, so only the order within each is known. */
+static void arrange(const struct recording *recording, GArray *events)
+{
+	counting_drop_unforeseen(recording->account, recording->options, events);
+	events_sort_by(events, FIELD_TID);
+}
+
+/* The account brackets each time. Where the file's lies in the bracket, perf must show just that.
+ */
+static void narrow_times(const struct recording *recording, GArray *events)
+{
+	g_autoptr(GArray) recorded = g_array_copy(recording->recorded->samples);
+
+	arrange(recording, recorded);
+	for (guint i = 0; i < MIN(events->len, recorded->len); i++) {
+		struct event *event = &g_array_index(events, struct event, i);
+		const struct event *own = &g_array_index(recorded, struct event, i);
+
+		if (!(event_wrong_fields(event, own) & FIELD_TIME)) {
+			event->time = own->time;
+			event->leeway = 0;
+		}
+	}
+}
+
+static bool in_slice(const struct event *event, const void *slice)
+{
+	return event->kind != EVENT_SAMPLE || slice_holds(slice, event->time);
+}
+
+/* A recording that lacks the samples which a slice names is judged whole, and fails on those. */
+static struct slice slice_for(const struct trial *trial, struct time_range header,
+			      struct quirks *quirks)
+{
+	struct slice slice;
+
+	return resolve(trial, header, quirks, &slice, NULL) ? slice : (struct slice){ 0 };
+}
+
+/* Portions and relative times are reckoned from the header's times, so perf must refuse without. */
+static void cut(const struct trial *trial, struct time_range header, struct quirks *quirks,
+		GArray *events)
+{
+	struct slice slice = slice_for(trial, header, quirks);
+
+	if (!header.end && (slice.percent || case_is(trial->c, "reltime", "yes")))
+		events_end_badly(events, "exit 234", "no first/last sample time found");
+	events_filter(events, in_slice, &slice);
+}
+
+static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)
+{
+	const struct recording *recording = trial->recording;
+	struct time_range header =
+		sample_time_expect(recording->options, recording->recorded->samples, quirks);
+	struct slice slice;
+
+	if (!recording->options->per_thread &&
+	    !(record_sample_type(recording->options) & PERF_SAMPLE_TIME))
+		return set_error(
+			error, "%s: without times, only the samples of --per-thread have an order",
+			trial->c->place);
+	counting_expect(recording->account, recording->options, recording->space, quirks, events);
+	arrange(recording, events);
+	narrow_times(recording, events);
+	if (recording->recorded->samples->len == events->len &&
+	    !resolve(trial, header, quirks, &slice, error))
+		return false;
+	cut(trial, header, quirks, events);
+	return true;
+}
+
+static bool ask_perf(struct trial *trial, GArray *events, GError **error)
+{
+	const struct recording *recording = trial->recording;
+	struct quirks none = { 0 };
+	struct slice slice = slice_for(
+		trial, sample_time_expect(recording->options, recording->recorded->samples, &none),
+		&none);
+	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
+
+	trial_use_dlfilter(args);
+	if (slice.count)
+		g_strv_builder_add_many(args, "--time", slice.argument, NULL);
+	if (case_is(trial->c, "reltime", "yes"))
+		g_strv_builder_add(args, "--reltime");
+	if (!trial_ask(trial, "script", args, read_script_rows, events, error))
+		return false;
+	arrange(recording, events);
+	return true;
+}
+
+static bool ask_reference(const struct trial *trial, GArray *events, GError **error)
+{
+	const struct recorded *recorded = trial->recording->recorded;
+
+	g_array_append_vals(events, recorded->samples->data, recorded->samples->len);
+	arrange(trial->recording, events);
+	cut(trial, recorded->sample_time, &(struct quirks){ 0 }, events);
+	return true;
+}
+
+static const struct check samples_check = {
+	.name = "samples",
+	.truth = TRUTH_ACCOUNT,
+	.settings = (const struct setting *const[]){ settings, NULL },
+	.expect = expect,
+	.ask_perf = ask_perf,
+	.ask_reference = ask_reference,
+};
+REGISTER(checks, samples_check);

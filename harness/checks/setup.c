@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* `perf record` sets a trace up as the case says, or refuses to, and gives the reason. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "harness/check.h"
+#include "harness/recording/tape.h"
+#include "src/base/each.h"
+#include "src/model/request.h"
+
+#define REFUSED "with a refusal"
+#define TOO_SMALL "may be too small"
+
+/* perf is woken when this share of the buffer is full. */
+#define WATERMARK_SHARE 4
+
+static bool check_config(const char *terms, GError **error)
+{
+	return terms_config(terms, &(uint64_t){ 0 }, error);
+}
+
+static const struct setting settings[] = {
+	{ "refuses", "" },
+	{ "warns", "" },
+	{ "config", "pt,branch,tsc,mtc,mtc_period=3,psb_period=3", .check = check_config },
+	{ "buffer-kib", "4096", .max = 1 << 20 },
+	{ "sample-bytes", "" },
+	{ "filter", "" },
+	{ 0 },
+};
+
+struct outcome {
+	bool warned, event_trace;
+	uint64_t config, buffer_bytes, watermark;
+	const char *sample_bytes, *filter, *stored_filter;
+};
+
+static void describe(const struct test_case *c, const struct outcome *outcome, GArray *facts)
+{
+	events_add_text(facts, EVENT_FACT, "config %#" PRIx64, outcome->config);
+	events_add_text(facts, EVENT_FACT, "a buffer of %" PRIu64 " bytes", outcome->buffer_bytes);
+	if (c->pinned)
+		events_add_text(facts, EVENT_FACT, "a watermark of %" PRIu64 " bytes",
+				outcome->watermark);
+	events_add_text(facts, EVENT_FACT, "bytes of trace in other events' samples: %s",
+			outcome->sample_bytes);
+	events_add_text(facts, EVENT_FACT, "the kernel's filter: %s", outcome->filter);
+	events_add_text(facts, EVENT_FACT, "the file's filter: %s", outcome->stored_filter);
+	events_add_text(facts, EVENT_FACT, "the file says that the CPU has Event Trace: %s",
+			outcome->event_trace ? "yes" : "no");
+	events_add_text(facts, EVENT_FACT, "%s that says \"%s\"",
+			outcome->warned ? "a warning" : "no warning",
+			*case_text(c, "warns") ? case_text(c, "warns") : TOO_SMALL);
+}
+
+static void describe_refusal(GArray *facts, const char *words)
+{
+	g_autofree char *pattern = g_regex_escape_string(words, -1);
+
+	events_end_badly(facts, REFUSED, pattern);
+}
+
+/* The defect. Returns what perf then says. */
+static char *misread_comma(const char *flags, struct quirks *quirks)
+{
+	g_autoptr(GRegex) regex =
+		g_regex_new("(?:filter|start|stop|/) ([A-Za-z_*]\\w*,)", 0, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	if (!g_regex_match(regex, flags, 0, &match) ||
+	    !quirk_on(quirks, QUIRK_FILTER_COMMA_JOINS_SYMBOL))
+		return NULL;
+	return g_match_info_expand_references(match, "Symbol '\\1' not found", NULL);
+}
+
+static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)
+{
+	const struct test_case *c = trial->c;
+	const struct tape *tape = trial->recording->tape;
+	g_autoptr(GString) filter = g_string_new(case_text(c, "filter"));
+	g_autofree char *size = g_strdup_printf("%#zx", tape->program_size),
+			*misread = misread_comma(case_text(c, "record"), quirks);
+	bool overwrites = *case_text(c, "sample-bytes") ||
+			  g_regex_match_simple("(^| )(-S|--snapshot)", case_text(c, "record"),
+					       G_REGEX_RAW, 0);
+	struct outcome outcome = {
+		.warned = *case_text(c, "warns"),
+		.event_trace = case_is(c, "cpu-model", "odd"),
+		.buffer_bytes = case_number(c, "buffer-kib") * 1024ULL,
+		.sample_bytes = case_text(c, "sample-bytes"),
+	};
+
+	g_string_replace(filter, "SIZE", size, 0);
+	g_string_replace(filter, "PROGRAM", tape->program, 0);
+	outcome.filter = outcome.stored_filter = filter->str;
+	outcome.watermark = overwrites ? 0 : outcome.buffer_bytes / WATERMARK_SHARE;
+	terms_config(case_text(c, "config"), &outcome.config, NULL);
+	if (misread || *case_text(c, "refuses"))
+		describe_refusal(events, misread ?: case_text(c, "refuses"));
+	else
+		describe(c, &outcome, events);
+	return true;
+}
+
+/* Runs of blanks count as one, so that a case can give a message of several lines. */
+static char *squeeze(const char *text)
+{
+	g_autoptr(GRegex) blanks = g_regex_new("\\s+", G_REGEX_RAW, 0, NULL);
+
+	return g_regex_replace_literal(blanks, text, -1, 0, " ", 0, NULL);
+}
+
+static void read_file(const struct recording *recording, const char *said,
+		      const struct test_case *c, GArray *events)
+{
+	const struct tape *tape = recording->tape;
+	const GArray *info = tape->aux->info;
+	uint64_t length = aux_info(tape->aux, PT_INFO_FILTER_LENGTH);
+	guint after = MIN(1 + PT_INFO_WORDS, info->len);
+	g_autofree char *stored = g_strndup((const char *)&g_array_index(info, uint64_t, after),
+					    MIN(length, (info->len - after) * sizeof(uint64_t)));
+	g_autoptr(GString) sizes = g_string_new(NULL);
+	struct outcome outcome = {
+		.warned = strstr(said, *case_text(c, "warns") ? case_text(c, "warns") : TOO_SMALL),
+		.event_trace = aux_info(
+			tape->aux, PT_INFO_WORDS + (length ? (unsigned int)length / 8 + 1 : 0)),
+		.buffer_bytes = tape->buffer_bytes,
+		.filter = tape->filter ?: "",
+		.stored_filter = stored,
+	};
+
+	array_for_each(const struct perf_event_attr, attr, recording->recorded->attrs) {
+		if (attr->type == aux_info(tape->aux, PT_INFO_PMU_TYPE)) {
+			outcome.config = attr->config;
+			outcome.watermark = attr->aux_watermark;
+		}
+		if (attr->sample_type & PERF_SAMPLE_AUX)
+			g_string_append_printf(sizes, " %u", attr->aux_sample_size);
+	}
+	outcome.sample_bytes = sizes->str + !!sizes->len;
+	describe(c, &outcome, events);
+}
+
+static bool ask_reference(const struct trial *trial, GArray *events, GError **error)
+{
+	const struct tape *tape = trial->recording->tape;
+
+	g_autofree char *said = squeeze(tape->said);
+
+	if (tape->status)
+		events_end_badly(events, REFUSED, said);
+	else if (tape->aux)
+		read_file(trial->recording, said, trial->c, events);
+	else
+		events_add_text(events, EVENT_ERROR, "perf exits with 0, and leaves no trace");
+	return true;
+}
+
+static const struct check setup_check = {
+	.name = "setup",
+	.truth = TRUTH_TAPE,
+	.settings = (const struct setting *const[]){ settings, NULL },
+	.expect = expect,
+	.ask_reference = ask_reference,
+};
+REGISTER(checks, setup_check);

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Switch records are as many as the kernel counted, pair up, and are printed as they are stored. */
+#include <linux/perf_event.h>
+
+#include "harness/check.h"
+#include "src/model/counting.h"
+#include "src/model/switches.h"
+
+static bool is_no_sample(const struct event *event, const void *data)
+{
+	return event->kind != EVENT_SAMPLE;
+}
+
+static void list_switches(const struct recording *recording, const GArray *witnessed,
+			  GArray *events)
+{
+	g_autoptr(GArray) switches = g_array_copy((GArray *)witnessed);
+
+	counting_drop_unforeseen(recording->account, recording->options, switches);
+	events_filter(switches, is_no_sample, NULL);
+	events_sort_by(switches, FIELD_TID);
+	g_array_append_vals(events, switches->data, switches->len);
+}
+
+static bool is_switch_or_fact(const struct event *event, const void *data)
+{
+	return event->kind == EVENT_SWITCH || event->kind == EVENT_FACT;
+}
+
+static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)
+{
+	const struct recording *recording = trial->recording;
+	uint64_t type = record_sample_type(recording->options);
+
+	switches_expect(recording->account, recording->options, events);
+	list_switches(recording, recording->recorded->events, events);
+	events_filter(events, is_switch_or_fact, NULL);
+	events_keep_fields(events, FIELD_FLAGS | FIELDS_TASK |
+					   (type & PERF_SAMPLE_TIME ? FIELD_TIME : 0) |
+					   (type & PERF_SAMPLE_CPU ? FIELD_CPU : 0));
+	return true;
+}
+
+static void sum_up(const struct recording *recording, const GArray *witnessed, GArray *events)
+{
+	if (!events_bad_end(witnessed))
+		switches_digest(recording->account, recording->options, witnessed, events);
+	list_switches(recording, witnessed, events);
+}
+
+static bool ask_perf(struct trial *trial, GArray *events, GError **error)
+{
+	uint64_t type = record_sample_type(trial->recording->options);
+	g_autofree char *fields = g_strconcat("pid,tid", type & PERF_SAMPLE_CPU ? ",cpu" : "",
+					      type & PERF_SAMPLE_TIME ? ",time" : "", NULL);
+	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
+	g_autoptr(GArray) printed = events_new();
+
+	g_strv_builder_add_many(args, "--show-switch-events", "--ns", "-F", fields, NULL);
+	trial_use_dlfilter(args);
+	if (!trial_ask(trial, "script", args, read_script_rows, printed, error))
+		return false;
+	sum_up(trial->recording, printed, events);
+	return true;
+}
+
+static bool ask_reference(const struct trial *trial, GArray *events, GError **error)
+{
+	sum_up(trial->recording, trial->recording->recorded->events, events);
+	return true;
+}
+
+static const struct check switches_check = {
+	.name = "switches",
+	.truth = TRUTH_ACCOUNT,
+	.expect = expect,
+	.ask_perf = ask_perf,
+	.ask_reference = ask_reference,
+};
+REGISTER(checks, switches_check);

@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "harness/cases/suite.h"
+#include "harness/command.h"
+#include "harness/explore/recipe.h"
+#include "harness/home.h"
+#include "harness/interrupt.h"
+#include "harness/run/evidence.h"
+#include "harness/run/need.h"
+#include "reports/format.h"
+#include "reports/progress.h"
+#include "src/base/error.h"
+#include "src/base/folder.h"
+#include "src/base/text.h"
+
+#define DEFAULT_SECONDS 60
+#define MAX_SECONDS (7 * 86400)
+#define PERF_SECONDS 10
+#define SHRINK_SECONDS 120
+
+/* A finding that is kept must not take the name of a fixed seed. */
+#define FINDING "found"
+
+struct explorer {
+	struct judge judge;
+	struct bench bench;
+	struct needs *needs;
+	const char *out, *scratch;
+	unsigned int verdicts[VERDICT_COUNT];
+
+	enum verdict found; /* what a shrunk case must still get */
+	gint64 deadline;
+};
+
+static bool has_time(const struct explorer *explorer)
+{
+	return g_get_monotonic_time() < explorer->deadline &&
+	       !interrupt_pending(explorer->bench.perf->cancel_fd);
+}
+
+static void allow_seconds(struct explorer *explorer, double seconds)
+{
+	explorer->deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
+}
+
+static void keep(const struct explorer *explorer, const struct recipe *recipe,
+		 struct ruling *ruling)
+{
+	g_autoptr(GError) error = NULL;
+
+	g_array_append_vals(ruling->exhibits,
+			    &(struct exhibit){ RECIPE_TOPIC ".yaml", recipe_text(recipe, FINDING) },
+			    1);
+	evidence_discard(explorer->out, ruling->result->name);
+	if (!evidence_keep(explorer->out, ruling, &error))
+		result_add_detail(ruling->result, "its files could not be kept: %s",
+				  error->message);
+}
+
+/* A recipe that is not valid, cannot run here or asks for no sample at all is a skip. */
+static struct result *try_recipe(const struct explorer *explorer, const struct recipe *recipe,
+				 bool keeping)
+{
+	g_autoptr(TestCase) c = recipe_case(recipe);
+	struct recording *recording = NULL;
+	g_autoptr(Ruling) ruling = NULL;
+	g_autoptr(GError) error = NULL;
+
+	if (!c || needs_unmet(explorer->needs, c))
+		return result_new("", recipe->source);
+	recording = recording_new(explorer->scratch, &error);
+	if (recording && c->source->record(c, &explorer->bench, recording, &error)) {
+		ruling = judge_case(&explorer->judge, c, recording);
+	} else {
+		ruling = ruling_new(c);
+		result_set(ruling->result, VERDICT_ERROR, "%s", error->message);
+	}
+	if (ruling->unfounded || interrupt_pending(explorer->bench.perf->cancel_fd))
+		ruling->result->verdict = VERDICT_SKIP;
+	if (keeping && !error)
+		keep(explorer, recipe, ruling);
+	g_clear_pointer(&recording, recording_free);
+	return g_steal_pointer(&ruling->result);
+}
+
+static bool still_shows(const struct recipe *recipe, void *data)
+{
+	const struct explorer *explorer = data;
+	g_autoptr(Result) result = has_time(explorer) ? try_recipe(explorer, recipe, false) : NULL;
+
+	return result && result->verdict == explorer->found;
+}
+
+static void report_finding(struct explorer *explorer, struct recipe *recipe,
+			   const struct result *first)
+{
+	g_autoptr(Result) last = NULL;
+	g_autofree char *text = NULL;
+
+	progress_show("seed %u shows a difference; shrinking it", recipe->seed);
+	explorer->found = first->verdict;
+	allow_seconds(explorer, SHRINK_SECONDS);
+	recipe_shrink(recipe, still_shows, explorer);
+	last = try_recipe(explorer, recipe, true);
+	text = recipe_text(recipe, FINDING);
+	progress_clear();
+	console_format.add(stdout, 1, verdict_is_red(last->verdict) ? last : first);
+	printf("\nThe smallest case found, for a file in a cases folder:\n\n%s", text);
+}
+
+static enum status explore(struct explorer *explorer, unsigned int first)
+{
+	const unsigned int *verdicts = explorer->verdicts;
+	unsigned int seed = first, ran;
+
+	do {
+		g_autoptr(Recipe) recipe = recipe_draw(seed++);
+		g_autoptr(Result) result = try_recipe(explorer, recipe, false);
+
+		explorer->verdicts[result->verdict]++;
+		progress_show("seed %u", recipe->seed);
+		if (verdict_is_red(result->verdict))
+			report_finding(explorer, recipe, result);
+	} while (!explorer->found && has_time(explorer));
+	progress_clear();
+	ran = seed - first - verdicts[VERDICT_SKIP];
+	printf("\nSeeds %u to %u: %u cases ran, %u showed known defects, %u a difference that nothing explains.\n",
+	       first, seed - 1, ran, verdicts[VERDICT_XFAIL], explorer->found ? 1 : 0);
+	if (explorer->found)
+		return explorer->found == VERDICT_FAIL ? STATUS_FAILED : STATUS_ERROR;
+	return ran ? STATUS_GREEN : STATUS_NOTHING_RAN;
+}
+
+static enum status set_out(const char *program, const char *out, unsigned int seed, double seconds,
+			   int cancel_fd, GError **error)
+{
+	g_autoptr(Suite) suite = suite_load(NULL, false, error);
+	g_autoptr(Perf) perf = suite ? perf_open(program, PERF_SECONDS, cancel_fd, error) : NULL;
+	struct explorer explorer = { .bench.perf = perf, .out = out };
+	g_autoptr(Needs) needs = needs_new(&explorer.bench);
+	g_autofree char *scratch = NULL, *path = NULL;
+	enum status status;
+
+	if (!perf || !evidence_open(out, error) ||
+	    !(explorer.scratch = scratch = folder_make_scratch(error)))
+		return STATUS_ERROR;
+	explorer.needs = needs;
+	explorer.judge = (struct judge){ perf, suite->goldens, suite->defects,
+					 defects_of(suite->defects, perf->version) };
+	path = text_printable(perf->path);
+	printf("perf %s (%s), from seed %u\n", perf->version_text, path, seed);
+	fflush(stdout);
+	allow_seconds(&explorer, seconds);
+	status = explore(&explorer, seed);
+	fflush(stdout);
+	folder_remove(scratch);
+	return status;
+}
+
+static enum status run(const struct command *command, char **argv, GError **error)
+{
+	gint64 seed = g_random_int_range(0, G_MAXINT);
+	double seconds = DEFAULT_SECONDS;
+	g_autofree char *perf = NULL, *out = NULL;
+	g_auto(GStrv) operands = NULL;
+	const GOptionEntry entries[] = {
+		OPTION("perf", FILENAME, &perf, "The perf to test (default: the one in PATH)",
+		       "PATH"),
+		OPTION("seed", INT64, &seed,
+		       "The first of the seeds that are tried in turn (default: any)", "N"),
+		OPTION("seconds", DOUBLE, &seconds,
+		       "How long to search; 0 tries one seed (default: " G_STRINGIFY(
+			       DEFAULT_SECONDS) ")",
+		       "N"),
+		OPTION("out", FILENAME, &out, "Where the files of a finding go (default: out)",
+		       "DIR"),
+		{ 0 },
+	};
+	enum status status;
+	int cancel_fd;
+
+	if (!command_parse(command, entries, argv, &operands, error) ||
+	    !withstands(
+		    (const struct objection[]){ { operands, "explore takes only options" },
+						{ seed < 0 || seed > G_MAXINT,
+						  "--seed takes a number from 0 to 2147483647" },
+						{ !(seconds >= 0 && seconds <= MAX_SECONDS),
+						  "--seconds takes a number from 0 to 604800" },
+						{ 0 } },
+		    error) ||
+	    !home_is_complete(error))
+		return STATUS_ERROR;
+	cancel_fd = interrupt_hold();
+	status = set_out(perf ?: "perf", out ?: "out", (unsigned int)seed, seconds, cancel_fd,
+			 error);
+	interrupt_release(cancel_fd);
+	return status;
+}
+
+const struct command explore_command = {
+	"explore", "", "Try random programs and options on a perf, and shrink what goes wrong.",
+	"perfvet explore --perf ./perf\n"
+	"perfvet explore --seed 1 --seconds 600",
+	run
+};

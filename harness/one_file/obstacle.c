@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "harness/one_file/obstacle.h"
+
+#include "src/base/each.h"
+
+static bool switches_lack_cpu(const struct survey *survey)
+{
+	ptr_array_for_each(const struct perf_event_attr, attr, survey->data->attrs)
+		if (!(attr->sample_type & PERF_SAMPLE_CPU))
+			return survey->switches.in;
+	return false;
+}
+
+static bool traces_kernel(const struct aux *aux)
+{
+	ptr_array_for_each(const struct perf_event_attr, attr, aux->data->attrs)
+		if (attr->type == aux_info(aux, PT_INFO_PMU_TYPE))
+			return !attr->exclude_kernel;
+	return false;
+}
+
+quirk_set obstacle_met(const struct crosscheck *check, const struct survey *survey)
+{
+	const struct aux *aux = check->file->aux;
+	const struct lane *first = check->file->lanes->pdata[0];
+	bool etm = aux_type(aux) == AUXTRACE_CS_ETM, piped = aux->data->piped,
+	     per_cpu = first->cpu != NO_CPU;
+	bool raw = etm && aux->flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW;
+	bool several_units = (uint32_t)aux_info(aux, ETM_INFO_PMU_AND_BLOCKS) > 1;
+	bool no_context = !(aux->config & (ETM_CONFIG_CONTEXTIDR | ETM_CONFIG_VMID));
+	const struct {
+		enum quirk quirk;
+		bool applies;
+		const char *end; /* NULL: perf ends well */
+	} obstacles[] = {
+		{ QUIRK_PT_SWITCH_NEEDS_CPU, !etm && switches_lack_cpu(survey), "exit 234" },
+		{ QUIRK_PT_PIPED_AFTER_EXIT, !etm && piped && !check->file->setting.timed &&
+						     survey_count(survey, PERF_RECORD_EXIT) },
+		{ QUIRK_PT_SWITCH_STALLS,
+		  !etm && check->followed && check->falls_silent && traces_kernel(aux) &&
+			  aux_info(aux, PT_INFO_SWITCH_MODE) == PT_SWITCH_MODE_CPU_WIDE },
+		{ QUIRK_ETM_PIPE_REFUSED, etm && piped, "exit 234" },
+		{ QUIRK_ETM_CRASH_WITHOUT_AUX,
+		  etm && (!aux->fills->len || !aux->data->features[PERF_FEATURE_AUXTRACE].at),
+		  "signal 11" },
+		{ QUIRK_ETM_RAW_PER_THREAD_REFUSED, raw && !per_cpu && several_units, "exit 234" },
+		{ QUIRK_ETM_RAW_ALL_ON_CPU_ZERO,
+		  raw && per_cpu && several_units && !check->falls_silent },
+		{ QUIRK_ETM_TIMED_NEEDS_CONTEXT,
+		  etm && aux->config & ETM_CONFIG_TIMESTAMP && no_context && check->falls_silent },
+	};
+
+	table_for_each(obstacle, obstacles)
+		if (obstacle->applies && check->known & QUIRK_BIT(obstacle->quirk) &&
+		    (obstacle->end ? g_str_has_prefix(check->bad_end ?: "", obstacle->end) :
+				     !check->bad_end))
+			return QUIRK_BIT(obstacle->quirk);
+	return 0;
+}

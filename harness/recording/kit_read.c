@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "decoders/elf_image.h"
+#include "harness/recording/kit.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+#include "src/base/folder.h"
+#include "src/base/text.h"
+#include "workloads/native/protocol.h"
+
+#define VERSION_PREFIX "perf version "
+
+static GStrv read_lines(const char *folder, const char *name, GError **error)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	return text_read_lines(path, error);
+}
+
+static char *first_line(const char *folder, const char *name)
+{
+	g_auto(GStrv) lines = read_lines(folder, name, NULL);
+
+	return lines && *lines && **lines ? g_strdup(*lines) : NULL;
+}
+
+static bool read_format(struct kit *kit, GError **error)
+{
+	g_autofree char *line = first_line(kit->folder, "format");
+	unsigned int format;
+	char arch[16];
+
+	if (!line || sscanf(line, "perfvet-kit %9u %15s", &format, arch) != 2)
+		return set_error(error,
+				 "%s/format: missing or not a kit's; `perfvet kit` writes one",
+				 kit->folder);
+	if (format > KIT_FORMAT)
+		return set_error(
+			error,
+			"%s/format: the kit has format %u, and this perfvet reads up to %d; use a newer one",
+			kit->folder, format, KIT_FORMAT);
+	kit->board.arch = g_str_equal(arch, arch_name(ARCH_ARM64)) ? ARCH_ARM64 : ARCH_X86_64;
+	return g_str_equal(arch, arch_name(kit->board.arch)) ||
+	       set_error(error, "%s/format: unknown architecture '%s'", kit->folder, arch);
+}
+
+static bool read_index(struct kit *kit, GError **error)
+{
+	g_auto(GStrv) lines = read_lines(kit->folder, "cases", error);
+
+	list_for_each(line, lines) {
+		g_auto(GStrv) words = g_strsplit(*line, " ", -1);
+
+		if (text_is_blank(*line))
+			continue;
+		if (g_strv_length(words) != 2 || strchr(words[1], '/'))
+			return set_error(
+				error, "%s/cases:%td: should be a case's name and its recording's",
+				kit->folder, line - lines + 1);
+		g_hash_table_insert(kit->recordings, g_strdup(words[0]), g_strdup(words[1]));
+	}
+	return lines;
+}
+
+static bool read_board(struct kit *kit, GError **error)
+{
+	g_autofree char *kernel = first_line(kit->folder, "board/kernel"),
+			*perf = first_line(kit->folder, "board/perf");
+	g_autofree char *privileged = g_build_filename(kit->folder, "board/privileged", NULL);
+
+	kit->spots = read_lines(kit->folder, "board/takes", NULL);
+	if (!kit->spots || !*kit->spots)
+		return set_error(
+			error,
+			"%s: holds no recordings: run `sh record.sh` in it on the board, and bring it back",
+			kit->folder);
+	kit->board.sysfs = g_build_filename(kit->folder, "board/sys", NULL);
+	kit->board.privileged = g_file_test(privileged, G_FILE_TEST_EXISTS);
+	if (perf && g_str_has_prefix(perf, VERSION_PREFIX) &&
+	    !version_parse(perf + strlen(VERSION_PREFIX), &kit->perf_version))
+		kit->perf_version = (struct version){ 0 };
+	kit->description = g_strdup_printf("%s, with %s", kernel ?: "an unknown kernel",
+					   perf ?: "an unknown perf");
+	return true;
+}
+
+struct kit *kit_open(const char *folder, GError **error)
+{
+	g_autoptr(Kit) kit = g_new0(struct kit, 1);
+
+	kit->folder = g_strdup(folder);
+	kit->recordings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	return read_format(kit, error) && read_index(kit, error) && read_board(kit, error) ?
+		       g_steal_pointer(&kit) :
+		       NULL;
+}
+
+void kit_free(struct kit *kit)
+{
+	g_free(kit->folder);
+	board_clear(&kit->board);
+	g_hash_table_unref(kit->recordings);
+	g_strfreev(kit->spots);
+	g_free(kit->description);
+	g_free(kit);
+}
+
+char *kit_lack(const struct kit *kit, const struct test_case *c)
+{
+	struct trace_request request = take_request(c, kit->board.arch);
+
+	if (!g_hash_table_contains(kit->recordings, c->name))
+		return g_strdup("is not in this kit: make a new one with `perfvet kit`");
+	return board_lack(&kit->board, &request);
+}
+
+static bool bring(const char *from, const struct recording *recording, const char *name)
+{
+	g_autofree char *source = g_build_filename(from, name, NULL),
+			*copy = g_build_filename(recording->folder, name, NULL);
+
+	return file_copy(source, copy, 0600, NULL);
+}
+
+/* A board that loses power, or a copy that breaks off, can leave a part of the file. */
+static bool is_whole(const char *from)
+{
+	g_autofree char *size = first_line(from, "size"),
+			*path = g_build_filename(from, RECORDING_FILE, NULL);
+	struct stat status;
+
+	return size && !stat(path, &status) && status.st_size == g_ascii_strtoll(size, NULL, 10);
+}
+
+/* perf will look for the workload where it lay on the board. */
+static bool lay_out_symfs(struct recording *recording, GError **error)
+{
+	const struct image *relay = space_program(recording->space);
+
+	ptr_array_for_each(const char, path, recording->recorded->programs) {
+		g_autofree char *plain = g_canonicalize_filename(path, "/"),
+				*copy = g_build_filename(recording->folder, RECORDING_SYMFS, plain,
+							 NULL);
+
+		if (g_str_has_suffix(path, "/bin/relay") &&
+		    !file_copy(relay->path, copy, 0700, error))
+			return false;
+	}
+	recording->has_symfs = true;
+	return true;
+}
+
+static bool replay_take(const struct kit *kit, const struct test_case *c, struct spot spot,
+			struct recording *recording, GError **error)
+{
+	g_autofree char *name = g_strdup_printf(
+		"recordings/%s/%u-%s", (const char *)g_hash_table_lookup(kit->recordings, c->name),
+		spot.cpu, spot.sink);
+	g_autofree char *from = g_build_filename(kit->folder, name, NULL),
+			*status = first_line(from, "status"),
+			*said = g_build_filename(from, "stderr.txt", NULL);
+	struct take *take = recording->take =
+		take_new(spot, take_request(c, kit->board.arch), &kit->board);
+
+	if (!g_file_get_contents(said, &take->said, NULL, NULL) || !status ||
+	    (g_str_equal(status, "0") &&
+	     !(is_whole(from) && bring(from, recording, RECORDING_FILE) &&
+	       bring(from, recording, PIDS_FILE)))) {
+		recording->missing =
+			g_strdup_printf(KIT_CUT_SHORT ": %s is missing or incomplete", name);
+		return true;
+	}
+	if (!g_str_equal(status, "0")) {
+		recording->failure =
+			g_strdup_printf("exit %s: %.400s", status,
+					g_strstrip(g_strdelimit(take->said, "\n\t", ' ')));
+		return true;
+	}
+	return take_read(recording, error) && lay_out_symfs(recording, error);
+}
+
+bool kit_replay(const struct kit *kit, const struct test_case *c, struct recording *first,
+		GError **error)
+{
+	g_autoptr(GArray) spots = take_spots(kit->spots, case_is(c, "everywhere", "yes"));
+	g_autofree char *path = g_build_filename(kit->folder, "bin/relay", NULL);
+	struct image *relay = elf_image_load(path, error);
+	struct recording *recording = NULL;
+
+	if (!relay)
+		return false;
+	space_load(first->space, relay, 0);
+	if (!image_symbol_named(relay, "released") || !image_symbol_named(relay, "leaf"))
+		return set_error(error, "%s: not the workload that `perfvet kit` wrote", path);
+	array_for_each(const struct spot, spot, spots) {
+		recording = recording ? recording_follow(recording, error) : first;
+		if (!recording || !replay_take(kit, c, *spot, recording, error))
+			return false;
+	}
+	return recording || set_error(error, "%s/board/takes: names no CPU", kit->folder);
+}

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <inttypes.h>
+
+#include "harness/recording/kit.h"
+#include "harness/recording/workload.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+#include "src/base/folder.h"
+#include "src/base/text.h"
+
+bool kit_suits(const struct test_case *c, enum arch arch)
+{
+	return c->source == (arch == ARCH_ARM64 ? &hw_etm_source : &hw_pt_source);
+}
+
+/* One line for record.sh: the conditions that board_lack() knows too, and then the recording. */
+static void list_recording(GString *list, const struct test_case *c, const struct image *relay)
+{
+	g_autoptr(GArray) capabilities = g_array_new(FALSE, FALSE, sizeof(struct capability));
+	struct trace_request request = take_request(c, relay->arch);
+	g_auto(GStrv) args = take_arguments(&request, relay);
+	g_autofree char *words = text_shell_words((const char *const *)args);
+
+	if (request_is_cpu_wide(&request))
+		g_string_append(list, "privileged && ");
+	if (request.companion == COMPANION_TOO_MANY)
+		g_string_append(list, "has_core_pmu && ");
+	terms_check(request.terms, capabilities, NULL);
+	array_for_each(const struct capability, capability, capabilities)
+		g_string_append_printf(list, "has %s %" PRIu64 " && ", capability->file,
+				       capability->mask);
+	g_string_append_printf(list, "record %s %s %s %s %s %s\n", c->name,
+			       case_is(c, "everywhere", "yes") ? "each" : "once",
+			       request.target == TARGET_ATTACHED ? "attach" : "launch",
+			       take_workload(&request),
+			       request.pipe ? RECORDING_FILE : "stdout.txt", words);
+}
+
+static bool write_text(const char *folder, const char *name, const char *text, GError **error)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	return g_file_set_contents(path, text, -1, error);
+}
+
+static bool write_lists(const char *folder, const struct image *relay, const GPtrArray *cases,
+			GError **error)
+{
+	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GString) list = g_string_new(NULL), index = g_string_new(NULL);
+
+	ptr_array_for_each(const struct test_case, c, cases) {
+		g_autofree char *key = case_recording_key(c);
+
+		if (!kit_suits(c, relay->arch))
+			continue;
+		if (!g_hash_table_contains(names, key)) {
+			g_hash_table_insert(names, g_strdup(key), c->name);
+			list_recording(list, c, relay);
+		}
+		g_string_append_printf(index, "%s %s\n", c->name,
+				       (const char *)g_hash_table_lookup(names, key));
+	}
+	return write_text(folder, "list", list->str, error) &&
+	       write_text(folder, "cases", index->str, error);
+}
+
+static bool copy_programs(const char *folder, enum arch arch, GError **error)
+{
+	static const char *const files[][2] = { { "stage", "bin/stage" },
+						{ "relay", "bin/relay" },
+						{ "spin", "bin/spin" },
+						{ "record.sh", "record.sh" } };
+
+	table_for_each(file, files) {
+		g_autofree char *from = workload_path(workload_native(arch), (*file)[0]),
+				*to = g_build_filename(folder, (*file)[1], NULL);
+
+		if (!file_copy(from, to, 0777, error))
+			return false;
+	}
+	return true;
+}
+
+static bool may_fill(const char *folder, GError **error)
+{
+	g_autofree char *format = g_build_filename(folder, "format", NULL),
+			*script = g_build_filename(folder, "record.sh", NULL),
+			*board = g_build_filename(folder, "board", NULL);
+	g_autoptr(GPtrArray) names = folder_list(folder, NULL);
+
+	if (g_file_test(board, G_FILE_TEST_EXISTS))
+		return set_error(error, "%s: holds a board's recordings; choose another --out",
+				 folder);
+	return !names || !names->len ||
+	       (g_file_test(format, G_FILE_TEST_EXISTS) &&
+		g_file_test(script, G_FILE_TEST_EXISTS)) ||
+	       set_error(error, "%s: not empty; choose another --out", folder);
+}
+
+bool kit_write(const char *folder, enum arch arch, const GPtrArray *cases, GError **error)
+{
+	g_autofree char *lack = workload_lack(workload_native(arch), "relay");
+	g_autofree char *format = g_strdup_printf("perfvet-kit %d %s %s\n", KIT_FORMAT,
+						  arch_name(arch), pmu_name(arch));
+	g_autoptr(Image) relay = NULL;
+
+	if (lack)
+		return set_error(error, "this kit %s", lack);
+	relay = workload_load(workload_native(arch), "relay", error);
+	return relay && may_fill(folder, error) && copy_programs(folder, arch, error) &&
+	       write_lists(folder, relay, cases, error) &&
+	       write_text(folder, "format", format, error);
+}

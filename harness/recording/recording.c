@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "harness/recording/recording.h"
+
+#include "harness/perf.h"
+#include "harness/recording/take.h"
+#include "harness/recording/tape.h"
+#include "src/base/error.h"
+#include "src/base/folder.h"
+
+struct recording *recording_new(const char *parent, GError **error)
+{
+	g_autofree char *folder = g_build_filename(parent, "XXXXXX", NULL);
+	struct recording *recording;
+
+	if (!g_mkdtemp(folder)) {
+		set_errno_error(error, parent);
+		return NULL;
+	}
+	recording = g_new0(struct recording, 1);
+	recording->folder = g_steal_pointer(&folder);
+	recording->commands = g_string_new(NULL);
+	recording->space = space_new();
+	recording->tids = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+	return recording;
+}
+
+struct recording *recording_follow(struct recording *recording, GError **error)
+{
+	g_autofree char *parent = g_path_get_dirname(recording->folder);
+	struct recording *next = recording->next = recording_new(parent, error);
+
+	if (next) {
+		space_free(next->space);
+		next->space = recording->space;
+		next->follows = true;
+	}
+	return next;
+}
+
+bool recording_end(struct recording *recording, const struct child *child, bool piped,
+		   GError **error)
+{
+	g_autofree char *path = g_build_filename(recording->folder, RECORDING_FILE, NULL),
+			*end = child_describe_end(child), *words = perf_last_words(child);
+
+	recording->timed_out = child->end == CHILD_TIMED_OUT;
+	if (!child_succeeded(child))
+		recording->failure = g_strjoin(*words ? ": " : "", end, words, NULL);
+	return !piped || g_file_set_contents_full(path, child->out->str, (gssize)child->out->len,
+						  G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
+static void free_one(struct recording *recording)
+{
+	g_clear_pointer(&recording->take, take_free);
+	g_clear_pointer(&recording->tape, tape_free);
+	g_clear_pointer(&recording->options, record_options_free);
+	g_clear_pointer(&recording->account, account_free);
+	g_clear_pointer(&recording->recorded, recorded_free);
+	g_clear_pointer(&recording->pt, pt_trace_free);
+	g_clear_pointer(&recording->etm, etm_trace_free);
+	g_clear_pointer(&recording->run.steps, g_array_unref);
+	g_strfreev(recording->audit.difference);
+	g_array_unref(recording->tids);
+	if (!recording->follows)
+		space_free(recording->space);
+	g_free(recording->failure);
+	g_free(recording->missing);
+	g_string_free(recording->commands, TRUE);
+	folder_remove(recording->folder);
+	g_free(recording->folder);
+	g_free(recording);
+}
+
+void recording_free(struct recording *recording)
+{
+	while (recording) {
+		struct recording *next = recording->next;
+
+		free_one(recording);
+		recording = next;
+	}
+}

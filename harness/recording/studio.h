@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include "harness/recording/take.h"
+#include "harness/source.h"
+
+/* Makes takes on this machine: with its hardware, or with the mock in its place. */
+
+/* The key that says what the mock does to a run. */
+extern const struct setting studio_mock_settings[];
+
+/* NULL if such a take can be made here; otherwise what is missing, and how to get it. */
+char *studio_lack(const struct trace_request *request, bool mock);
+
+/* Makes the case's take into @recording; if the case wants it everywhere, the others follow that.
+ */
+bool studio_record(const struct test_case *c, enum arch arch, bool mock, const struct perf *perf,
+		   struct recording *recording, GError **error);

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "harness/recording/synthesis.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "harness/interrupt.h"
+#include "reports/progress.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+#include "src/base/folder.h"
+#include "src/sim/recorder.h"
+
+/* About as often as real hardware at its default settings. */
+#define SYNC_EVERY 20000
+#define MTC_PERIOD 3
+
+/* A buffer is written out at each switch, so this also bounds the memory. */
+#define SLICE 1000000
+
+#define FILE_NAME "perf.data"
+#define MANIFEST ".written-by-perfvet"
+
+#define LOOK_UP_EVERY (1 << 18)
+
+struct writing {
+	struct synthesis *synthesis;
+	struct recorder *recorder;
+};
+
+static bool take_step(const struct step *step, void *data, GError **error)
+{
+	struct writing *writing = data;
+	struct synthesis *synthesis = writing->synthesis;
+
+	writing->recorder->step(writing->recorder, step);
+	if (step->kind != STEP_INSN || ++synthesis->insns % LOOK_UP_EVERY)
+		return true;
+	progress_show("%.1f million instructions", (double)synthesis->insns / 1e6);
+	return !interrupt_pending(synthesis->cancel_fd) || set_error(error, "interrupted");
+}
+
+static bool write_trace(struct synthesis *synthesis, const char *path, GError **error)
+{
+	static const struct machine_options machine = {
+		.layout = { .cpus = 1, .threads = 1, .per_cpu = true, .timed = true },
+		.slice = SLICE,
+		.ratios = { RUN_NOMINAL_RATIO },
+		.ratio_count = 1,
+	};
+	static const struct pt_options pt = { .mtc = true,
+					      .mtc_period = MTC_PERIOD,
+					      .compress_returns = true,
+					      .sync_every = SYNC_EVERY };
+	static const struct etm_options etm = { .context = ETM_CONTEXT_CONTEXTIDR,
+						.version = 1,
+						.sync_every = SYNC_EVERY };
+	const struct space *space = synthesis->space;
+	struct writing writing = { synthesis, NULL };
+	bool ran;
+
+	if (space_program(space)->arch == ARCH_ARM64)
+		writing.recorder =
+			etm_recorder_new(path, &machine.layout, space, &etm, NULL, error);
+	else
+		writing.recorder = pt_recorder_new(path, &machine.layout, space, &pt, NULL, error);
+	if (!writing.recorder)
+		return false;
+	ran = machine_run(&machine, space, &synthesis->tracee, take_step, &writing, error);
+	progress_clear();
+	if (!ran)
+		g_prefix_error(error, "%s: cannot be traced: ", space_program(space)->path);
+	return writing.recorder->close(writing.recorder, ran ? error : NULL) && ran;
+}
+
+/* Lists @name in the manifest, unless something else is there that an earlier run did not list. */
+static bool claim(const char *out, const char *name, GString *manifest, GError **error)
+{
+	g_autofree char *path = g_build_filename(out, name, NULL),
+			*line = g_strconcat("\n", name, "\n", NULL);
+	struct stat status;
+
+	if (strstr(manifest->str, line))
+		return true;
+	g_string_append(manifest, line + 1);
+	return lstat(path, &status) ||
+	       set_error(
+		       error,
+		       "%s: perfvet did not write this, and will not replace it; choose another --out",
+		       path);
+}
+
+/* An equal copy is left alone: it may be the original itself. */
+static bool is_copied(const struct image *image, const char *out)
+{
+	g_autofree char *path = g_build_filename(out, image->path, NULL);
+	g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+	g_autoptr(GBytes) there = file ? g_mapped_file_get_bytes(file) : NULL;
+
+	return there && g_bytes_equal(there, image->bytes);
+}
+
+static bool publish(const struct synthesis *synthesis, const char *draft, GString *manifest,
+		    GError **error)
+{
+	g_autofree char *path = g_build_filename(synthesis->out, FILE_NAME, NULL),
+			*manifest_path = g_build_filename(synthesis->out, MANIFEST, NULL);
+
+	ptr_array_for_each(const struct image, image, synthesis->space->images)
+		if (!is_copied(image, synthesis->out) &&
+		    !claim(synthesis->out, image->path, manifest, error))
+			return false;
+	if (!g_file_set_contents(manifest_path, manifest->str + 1, -1, error))
+		return false;
+	ptr_array_for_each(const struct image, image, synthesis->space->images) {
+		g_autofree char *copy = g_build_filename(synthesis->out, image->path, NULL);
+
+		if (!is_copied(image, synthesis->out) && !file_copy(image->path, copy, 0777, error))
+			return false;
+	}
+	return !rename(draft, path) || set_errno_error(error, path);
+}
+
+/* The outermost folder on the way to @out that is not there yet; NULL if @out is. */
+static char *first_missing(const char *out)
+{
+	char *missing = NULL, *path = g_canonicalize_filename(out, NULL);
+
+	while (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+		g_free(missing);
+		missing = path;
+		path = g_path_get_dirname(path);
+	}
+	g_free(path);
+	return missing;
+}
+
+static void remove_empty_folders(const char *out, const char *outermost)
+{
+	g_autofree char *path = g_canonicalize_filename(out, NULL);
+
+	while (outermost && g_str_has_prefix(path, outermost) && !rmdir(path))
+		*strrchr(path, '/') = '\0';
+}
+
+bool synthesize(struct synthesis *synthesis, GError **error)
+{
+	g_autofree char *draft = g_build_filename(synthesis->out, FILE_NAME ".XXXXXX", NULL),
+			*made = first_missing(synthesis->out);
+	g_autofree char *manifest_path = g_build_filename(synthesis->out, MANIFEST, NULL),
+			*listed = NULL;
+	g_autoptr(GString) manifest = g_string_new("\n");
+	int fd;
+
+	if (g_file_get_contents(manifest_path, &listed, NULL, NULL))
+		g_string_append(manifest, listed);
+	if (!claim(synthesis->out, FILE_NAME, manifest, error))
+		return false;
+	fd = g_mkdir_with_parents(synthesis->out, 0777) ? -1 : g_mkstemp_full(draft, O_RDWR, 0666);
+	if (fd < 0)
+		return set_errno_error(error, synthesis->out);
+	close(fd);
+	if (write_trace(synthesis, draft, error) && publish(synthesis, draft, manifest, error))
+		return true;
+	unlink(draft);
+	remove_empty_folders(synthesis->out, made);
+	return false;
+}

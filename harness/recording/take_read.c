@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From a recorded trace to the truth about it: the workload's course, with what the trace adds. */
+#include <inttypes.h>
+
+#include "harness/recording/recording.h"
+#include "harness/recording/take.h"
+#include "src/base/each.h"
+#include "src/sim/etm_writer.h"
+#include "src/sim/pt_writer.h"
+#include "src/sim/relay.h"
+#include "workloads/native/protocol.h"
+
+#define PROCESSES 2
+
+static bool read_pids(struct recording *recording)
+{
+	g_autofree char *path = g_build_filename(recording->folder, PIDS_FILE, NULL), *bytes = NULL;
+	gsize size;
+
+	if (!g_file_get_contents(path, &bytes, &size, NULL) || size != PROCESSES * sizeof(uint64_t))
+		return false;
+	g_array_append_vals(recording->tids, bytes, PROCESSES);
+	return true;
+}
+
+/*
+ * The rules work from an encoder's notes. Those of this run, encoded anew, give the same branches
+ * and instructions as the packets that were recorded, whichever those are.
+ */
+static void take_pt_notes(struct recording *recording)
+{
+	const struct trace_request *request = &recording->take->request;
+	struct pt_options options = { .sync_every = G_MAXUINT };
+	struct pt_writer *writer;
+
+	if (request_records_switches(request) && !request->sample_cpu)
+		options.switches = PT_SWITCHES_TASK;
+	recording->pt = pt_trace_new(&recording->run, &options);
+	writer = pt_writer_new(&options, &recording->run.layout, false, recording->pt->buffers);
+	array_for_each(const struct step, step, recording->run.steps)
+		pt_writer_step(writer, step);
+	g_bytes_unref(pt_writer_cut(writer));
+	pt_writer_free(writer);
+}
+
+static void take_etm_notes(struct recording *recording)
+{
+	const struct take *take = recording->take;
+	struct etm_options options = {
+		.ete = take->aux && aux_info(take->aux, ETM_INFO_WORDS) == ETM_MAGIC_ETE,
+		.ending = ETM_ENDING_IGNORE,
+		.file = take->request.pipe ? ETM_FILE_PIPE : ETM_FILE_USUAL,
+		.sync_every = G_MAXUINT,
+	};
+	struct etm_writer *writer;
+
+	recording->etm = etm_trace_new(&recording->run, &options);
+	writer = etm_writer_new(&options, false, recording->etm->notes);
+	array_for_each(const struct step, step, recording->run.steps)
+		etm_writer_step(writer, step);
+	etm_writer_free(writer);
+}
+
+static void follow_trace(struct recording *recording)
+{
+	struct take *take = recording->take;
+	bool pt = take->request.arch == ARCH_X86_64, per_cpu = request_is_per_cpu(&take->request);
+	const struct trace_decoder *decoder = pt ? &libipt_decoder : &opencsd_decoder;
+	struct alignment alignment;
+
+	if (take->aux)
+		decoder->decode(take->aux, per_cpu ? take->spot.cpu : 0, recording->space,
+				take->flow, take->ratios);
+	alignment = course_align(take->course, take->flow, pt, recording->space);
+	recording->run =
+		(struct run){ { .cpus = 1, .threads = per_cpu ? PROCESSES : 1, .per_cpu = per_cpu },
+			      recording->space,
+			      alignment.steps };
+	recording->audit.witness = decoder->name;
+	if (alignment.problem) {
+		recording->audit.difference = g_new0(char *, 2);
+		*recording->audit.difference =
+			g_strdup_printf("CPU %u, offset %#" PRIx64 ": %s", take->spot.cpu,
+					alignment.position, take->problem ?: alignment.problem);
+	}
+	g_free(alignment.problem);
+	if (pt)
+		take_pt_notes(recording);
+	else
+		take_etm_notes(recording);
+}
+
+bool take_read(struct recording *recording, GError **error)
+{
+	g_autofree char *path = g_build_filename(recording->folder, RECORDING_FILE, NULL);
+	const struct image *relay = space_program(recording->space);
+	const struct symbol *released = image_symbol_named(relay, "released");
+	struct take *take = recording->take;
+	g_autoptr(GError) unreadable = NULL;
+	g_autoptr(GArray) course = NULL;
+
+	recording->piped = take->request.pipe;
+	recording->recorded = recorded_read(path, recording->space);
+	if (take->request.companion == COMPANION_TOO_MANY)
+		return true;
+	if (!read_pids(recording)) {
+		recording->failure = g_strdup("exit 0, but the workload did not run to its end");
+		return true;
+	}
+	course = relay_course(recording->space, error);
+	if (!course)
+		return false;
+	take->course = course_watched(
+		course, take->request.target == TARGET_ATTACHED ? released->address : relay->entry,
+		request_is_per_cpu(&take->request));
+	take->flow = events_new();
+	take->ratios = events_new();
+	take->aux = aux_read(path, &unreadable);
+	take->problem = unreadable ? g_strdup(g_strrstr(unreadable->message, RECORDING_FILE ": ") ?:
+						      unreadable->message) :
+				     NULL;
+	follow_trace(recording);
+	return true;
+}

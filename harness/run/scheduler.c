@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "harness/run/scheduler.h"
+
+#include "harness/cases/known.h"
+#include "harness/interrupt.h"
+#include "harness/run/evidence.h"
+#include "src/base/each.h"
+#include "src/base/folder.h"
+
+/* A perf that hangs on everything would take the time limit for each case. */
+#define MAX_TIMEOUTS 4
+
+/* The recording that some cases share. */
+struct share {
+	enum {
+		UNMADE,
+		MAKING,
+		MADE
+	} state;
+	unsigned int users;
+	struct recording *recording;
+	GError *error;
+};
+
+struct job {
+	const struct test_case *c;
+	struct share *share;
+	bool started;
+	struct result *result;
+};
+
+struct scheduler {
+	const struct schedule *schedule;
+	const char *scratch;
+	GArray *jobs;
+
+	GMutex lock; /* over the jobs, the shares' state and users, and all below */
+	GCond changed;
+	guint first_waiting;
+	unsigned int workers, timeouts;
+	const char *stopped;
+};
+
+static void share_clear(struct share *share)
+{
+	g_clear_pointer(&share->recording, recording_free);
+	g_clear_error(&share->error);
+}
+
+static void share_free(void *share)
+{
+	share_clear(share);
+	g_free(share);
+}
+
+/* The first job that need not wait for a recording; NULL once there is nothing left to start. */
+static struct job *take_job(struct scheduler *scheduler)
+{
+	struct job *jobs = (void *)scheduler->jobs->data;
+
+	while (!scheduler->stopped) {
+		while (scheduler->first_waiting < scheduler->jobs->len &&
+		       jobs[scheduler->first_waiting].started)
+			scheduler->first_waiting++;
+		if (scheduler->first_waiting == scheduler->jobs->len)
+			break;
+		for (struct job *job = jobs + scheduler->first_waiting;
+		     job < jobs + scheduler->jobs->len; job++) {
+			if (!job->started && job->share->state != MAKING) {
+				job->started = true;
+				return job;
+			}
+		}
+		g_cond_wait(&scheduler->changed, &scheduler->lock);
+	}
+	return NULL;
+}
+
+static void make_recording(const struct scheduler *scheduler, const struct test_case *c,
+			   struct share *share)
+{
+	share->recording = recording_new(scheduler->scratch, &share->error);
+	if (share->recording)
+		c->source->record(c, scheduler->schedule->bench, share->recording, &share->error);
+}
+
+/* Returns the worse of this round's ruling and @worst, which may be NULL, and frees the other. */
+static struct ruling *try_round(const struct schedule *schedule, const struct test_case *c,
+				const struct share *share, struct ruling *worst, unsigned int *red)
+{
+	g_autoptr(Ruling) ruling =
+		share->error ? ruling_new(c) : judge_case(schedule->judge, c, share->recording);
+	g_autoptr(GError) error = NULL;
+
+	if (share->error)
+		result_set(ruling->result, VERDICT_ERROR, "%s", share->error->message);
+	known_apply(schedule->known, ruling->result);
+	*red += verdict_is_red(ruling->result->verdict);
+	if (interrupt_pending(schedule->judge->perf->cancel_fd) ||
+	    (worst && worst->result->verdict >= ruling->result->verdict))
+		return worst;
+	evidence_discard(schedule->out, c->name);
+	if (verdict_is_red(ruling->result->verdict) && !share->error &&
+	    !evidence_keep(schedule->out, ruling, &error))
+		result_add_detail(ruling->result, "its files could not be kept: %s",
+				  error->message);
+	g_clear_pointer(&worst, ruling_free);
+	return g_steal_pointer(&ruling);
+}
+
+static void note_repeats(struct result *result, unsigned int runs, unsigned int red)
+{
+	result->runs = runs;
+	result->red_runs = red;
+	if (red)
+		result_set(result, result->verdict, "%s, red in %u of %u runs: %s",
+			   red < runs ? "flaky" : "broken", red, runs, result->reason);
+}
+
+/* NULL if the run was interrupted. A perf that hangs is not waited for again. */
+static struct ruling *try_case(const struct scheduler *scheduler, const struct job *job)
+{
+	const struct schedule *schedule = scheduler->schedule;
+	int cancel_fd = schedule->judge->perf->cancel_fd;
+	unsigned int runs = 1, red = 0;
+	g_autoptr(Ruling) worst = try_round(schedule, job->c, job->share, NULL, &red);
+
+	for (; runs < schedule->repeat && !interrupt_pending(cancel_fd) && !worst->timed_out;
+	     runs++) {
+		struct share own = { 0 };
+
+		make_recording(scheduler, job->c, &own);
+		worst = try_round(schedule, job->c, &own, worst, &red);
+		share_clear(&own);
+	}
+	if (interrupt_pending(cancel_fd))
+		return NULL;
+	if (schedule->repeat > 1)
+		note_repeats(worst->result, runs, red);
+	baseline_compare(schedule->baseline, worst->result);
+	return g_steal_pointer(&worst);
+}
+
+static void finish_job(struct scheduler *scheduler, struct job *job, struct ruling *ruling)
+{
+	if (!--job->share->users)
+		g_clear_pointer(&job->share->recording, recording_free);
+	if (!ruling) {
+		scheduler->stopped = "interrupted";
+		return;
+	}
+	job->result = g_steal_pointer(&ruling->result);
+	if (ruling->timed_out && ++scheduler->timeouts == MAX_TIMEOUTS)
+		scheduler->stopped = "perf keeps reaching the time limit";
+	if (scheduler->schedule->fail_fast && verdict_is_red(result_outcome(job->result)))
+		scheduler->stopped = "--fail-fast";
+}
+
+static void *work(void *data)
+{
+	struct scheduler *scheduler = data;
+	struct job *job;
+
+	g_mutex_lock(&scheduler->lock);
+	while ((job = take_job(scheduler))) {
+		gint64 start = g_get_monotonic_time();
+		g_autoptr(Ruling) ruling = NULL;
+
+		if (job->share->state == UNMADE) {
+			job->share->state = MAKING;
+			g_mutex_unlock(&scheduler->lock);
+			make_recording(scheduler, job->c, job->share);
+			g_mutex_lock(&scheduler->lock);
+			job->share->state = MADE;
+			g_cond_broadcast(&scheduler->changed);
+		}
+		g_mutex_unlock(&scheduler->lock);
+		ruling = try_case(scheduler, job);
+		if (ruling)
+			ruling->result->seconds =
+				(double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+		g_mutex_lock(&scheduler->lock);
+		finish_job(scheduler, job, ruling);
+		g_cond_broadcast(&scheduler->changed);
+	}
+	scheduler->workers--;
+	g_cond_broadcast(&scheduler->changed);
+	g_mutex_unlock(&scheduler->lock);
+	return NULL;
+}
+
+static void plan_job(struct scheduler *scheduler, GHashTable *shares, const struct test_case *c)
+{
+	const char *unmet = needs_unmet(scheduler->schedule->needs, c);
+	struct job job = { .c = c, .started = unmet };
+
+	if (unmet) {
+		job.result = result_new(c->name, c->source->name);
+		result_set(job.result, VERDICT_SKIP, "%s", unmet);
+		baseline_compare(scheduler->schedule->baseline, job.result);
+	} else {
+		g_autofree char *key = case_recording_key(c);
+
+		job.share = g_hash_table_lookup(shares, key);
+		if (!job.share)
+			g_hash_table_insert(shares, g_steal_pointer(&key),
+					    job.share = g_new0(struct share, 1));
+		job.share->users++;
+	}
+	g_array_append_val(scheduler->jobs, job);
+}
+
+/* Returns how many there were. */
+static unsigned int deliver_results(struct scheduler *scheduler)
+{
+	unsigned int count = 0;
+
+	array_for_each(struct job, job, scheduler->jobs) {
+		struct result *result;
+
+		g_mutex_lock(&scheduler->lock);
+		while (!job->result && scheduler->workers)
+			g_cond_wait(&scheduler->changed, &scheduler->lock);
+		result = job->result;
+		g_mutex_unlock(&scheduler->lock);
+		if (result)
+			scheduler->schedule->deliver(result, scheduler->schedule->data);
+		count += !!result;
+	}
+	return count;
+}
+
+bool schedule_run(const struct schedule *schedule, const char **stopped, GError **error)
+{
+	g_autofree char *scratch = folder_make_scratch(error);
+	g_autoptr(GHashTable) shares =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, share_free);
+	g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
+	g_autoptr(GPtrArray) threads = g_ptr_array_new();
+	struct scheduler scheduler = { schedule, scratch, jobs,
+				       .workers = MIN(schedule->jobs, schedule->cases->len) };
+	unsigned int delivered;
+
+	if (!scratch)
+		return false;
+	g_mutex_init(&scheduler.lock);
+	g_cond_init(&scheduler.changed);
+	ptr_array_for_each(const struct test_case, c, schedule->cases)
+		plan_job(&scheduler, shares, c);
+	for (unsigned int i = scheduler.workers; i; i--)
+		g_ptr_array_add(threads, g_thread_new("perfvet", work, &scheduler));
+	delivered = deliver_results(&scheduler);
+	ptr_array_for_each(GThread, thread, threads)
+		g_thread_join(thread);
+
+	*stopped = delivered < jobs->len ? scheduler.stopped : NULL;
+	g_hash_table_remove_all(shares);
+	folder_remove(scratch);
+	g_cond_clear(&scheduler.changed);
+	g_mutex_clear(&scheduler.lock);
+	return true;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include "harness/run/judge.h"
+#include "harness/run/need.h"
+#include "reports/baseline.h"
+
+/* Runs cases on several threads, and makes each recording once for all the cases that share it. */
+struct schedule {
+	const GPtrArray *cases;
+	const struct bench *bench;
+	const struct judge *judge;
+	struct needs *needs;
+	const GPtrArray *known;
+	const struct baseline *baseline;
+	const char *out;
+	unsigned int jobs;
+	unsigned int repeat; /* each time after the first has a recording of its own */
+	bool fail_fast;
+
+	/* Called on the caller's thread, in the order of @cases. It takes over the result. */
+	void (*deliver)(struct result *result, void *data);
+	void *data;
+};
+
+/* Sets @stopped to why some cases were left out, or NULL. Fails only if it cannot start. */
+bool schedule_run(const struct schedule *schedule, const char **stopped, GError **error);

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "harness/run/trial.h"
+
+#include "harness/home.h"
+#include "harness/source.h"
+
+/* The most that perf can rightly print about a simulated run. */
+#define BYTES_BESIDE_SAMPLES (1 << 20)
+#define BYTES_PER_STEP 2048
+
+#define SILENCE "perf printed nothing"
+
+void trial_expect_silence(GArray *events, const struct quirks *quirks)
+{
+	if (!events->len && quirks->on)
+		events_add_text(events, EVENT_ERROR, SILENCE);
+}
+
+static void read_output(const GString *output, output_reader *read, GArray *events)
+{
+	g_autofree char *text = g_memdup2(output->str, output->len + 1);
+
+	/* A NUL byte must not hide what follows it. */
+	for (size_t i = 0; i < output->len; i++)
+		text[i] = text[i] ?: '?';
+	read(text, events);
+	if (!output->len)
+		events_add_text(events, EVENT_ERROR, SILENCE);
+}
+
+bool trial_ask(struct trial *trial, const char *command, GStrvBuilder *args, output_reader *read,
+	       GArray *events, GError **error)
+{
+	const struct recording *recording = trial->recording;
+	g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+	g_auto(GStrv) rest = g_strv_builder_end(args), argv = NULL;
+	bool piped = recording->piped && !trial->injected;
+	struct perf_call call = { recording->folder, .input = piped ? RECORDING_FILE : NULL };
+
+	if (trial->c->source->simulated)
+		call.max_bytes =
+			BYTES_BESIDE_SAMPLES + BYTES_PER_STEP * (size_t)recording->run.steps->len;
+	g_strv_builder_add_many(all, command, "-i",
+				piped		? "-" :
+				trial->injected ?:
+						  RECORDING_FILE,
+				NULL);
+	if (recording->has_symfs)
+		g_strv_builder_add_many(all, "--symfs", RECORDING_SYMFS, NULL);
+	if (recording->vmlinux)
+		g_strv_builder_add_many(all, "--vmlinux", recording->vmlinux, NULL);
+	g_strv_builder_addv(all, (const char **)rest);
+	argv = g_strv_builder_end(all);
+	g_clear_pointer(&trial->child, child_free);
+	call.args = (const char *const *)argv;
+	trial->child = perf_run(trial->perf, &call, trial->commands, error);
+	if (!trial->child)
+		return false;
+	if (!child_succeeded(trial->child)) {
+		g_autofree char *end = child_describe_end(trial->child),
+				*words = perf_last_words(trial->child);
+
+		events_end_badly(events, end, words);
+	} else if (read) {
+		read_output(trial->child->out, read, events);
+	}
+	return true;
+}
+
+bool trial_inject(struct trial *trial, const char *itrace, GArray *events, GError **error)
+{
+	/* Other cases share the folder. */
+	g_autofree char *name = g_strconcat(trial->c->name, ".data", NULL);
+	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
+
+	g_strv_builder_add_many(args, itrace, "-o", name, NULL);
+	if (!trial_ask(trial, "inject", args, NULL, events, error))
+		return false;
+	trial->injected = g_intern_string(name);
+	return true;
+}
+
+void trial_use_dlfilter(GStrvBuilder *args)
+{
+	g_autofree char *path = home_path("dlfilter.so", NULL);
+
+	g_strv_builder_add_many(args, "--dlfilter", path, NULL);
+}

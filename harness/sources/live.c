@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The real kernel records a workload that keeps its own account. */
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "harness/recording/workload.h"
+#include "harness/source.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+#include "src/base/folder.h"
+#include "src/base/text.h"
+
+static const struct setting settings[] = {
+	{ "workload" },
+	{ "record", .adds_up = true },
+	/* Quick and hermetic on every perf, and with times that the workload can read too. */
+	{ "usual", "-N --no-buildid-mmap -k monotonic" },
+	{ 0 },
+};
+
+/* Rings of this size hold any workload's whole run, even if perf never gets to read them. */
+static char *flags_of(const struct test_case *c)
+{
+	return g_strjoin(" ", "-m 16", case_text(c, "usual"), case_text(c, "record"), NULL);
+}
+
+static bool validate(const struct test_case *c, GError **error)
+{
+	g_autofree char *flags = flags_of(c);
+	g_autoptr(RecordOptions) options = record_options_parse(flags, error);
+
+	if (!options)
+		g_prefix_error(error, "record: ");
+	return options && workload_exists("live", case_text(c, "workload"), error);
+}
+
+static void append_counter(GString *text, enum counter counter, const struct image *program)
+{
+	if (counter == COUNTER_CALL)
+		g_string_append_printf(text, "mem:%#" PRIx64 ":xu",
+				       image_symbol_named(program, "called")->address);
+	else if (counter == COUNTER_STORE)
+		g_string_append_printf(text, "mem:%#" PRIx64 "/8:wu",
+				       image_symbol_named(program, "stored")->address);
+	else
+		g_string_append(text, counter == COUNTER_FAULT ? "page-faults:u" : "dummy:u");
+}
+
+static char *event_argument(const struct record_options *options, const struct image *program)
+{
+	GString *text = g_string_new(options->group ? "{" : "");
+
+	for (unsigned int i = 0; i < options->counter_count; i++) {
+		g_string_append(text, i ? "," : "");
+		append_counter(text, options->counters[i], program);
+	}
+	g_string_append(text, options->group ? "}" : "");
+	if (options->read)
+		g_string_append(text, options->group ? ":S" : "S");
+	return g_string_free(text, FALSE);
+}
+
+static GStrv record_arguments(const char *flags, const struct record_options *options,
+			      const struct image *program)
+{
+	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
+	g_autofree char *events = event_argument(options, program);
+	g_auto(GStrv) words = NULL;
+
+	g_shell_parse_argv(flags, NULL, &words, NULL);
+	g_strv_builder_add_many(args, "record", "--no-bpf-event", NULL);
+	list_for_each(word, words)
+		g_strv_builder_add(args,
+				   word != words && g_str_equal(word[-1], "-e") ? events : *word);
+	if (!options->output)
+		g_strv_builder_add_many(args, "-o", RECORDING_FILE, NULL);
+	g_strv_builder_add_many(args, "--", program->path, NULL);
+	return g_strv_builder_end(args);
+}
+
+static void read_back(struct recording *recording)
+{
+	g_autofree char *account_path = g_build_filename(recording->folder, ACCOUNT_FILE, NULL);
+	g_autofree char *path = g_build_filename(recording->folder, RECORDING_FILE, NULL);
+	g_auto(GStrv) lines = text_read_lines(account_path, NULL);
+	g_autoptr(GError) error = NULL;
+
+	recording->account = account_parse(lines, &error);
+	if (!recording->account) {
+		recording->failure = g_strdup_printf("exit 0, but %s", error->message);
+		return;
+	}
+	for (unsigned int i = 0; i < recording->account->task_count; i++)
+		g_array_append_vals(recording->tids,
+				    &(uint64_t){ recording->account->tasks[i].tid }, 1);
+	recording->recorded = recorded_read(path, recording->space);
+}
+
+/* A breakpoint on all CPUs takes one of four registers from every task, so only one run sets such
+ * at a time. */
+static struct child *run_perf(const struct perf *perf, char **args, struct recording *recording,
+			      GError **error)
+{
+	int lock = recording->options->all_cpus ?
+			   folder_lock("/sys/bus/event_source/devices/breakpoint") :
+			   -1;
+	struct child *child =
+		perf_run(perf, &(struct perf_call){ recording->folder, (const char *const *)args },
+			 recording->commands, error);
+
+	if (lock >= 0)
+		close(lock);
+	return child;
+}
+
+static bool record(const struct test_case *c, const struct bench *bench,
+		   struct recording *recording, GError **error)
+{
+	g_autofree char *flags = flags_of(c);
+	g_autoptr(Child) child = NULL;
+	g_auto(GStrv) args = NULL;
+	struct image *program;
+
+	recording->options = record_options_parse(flags, error);
+	program =
+		recording->options ? workload_load("live", case_text(c, "workload"), error) : NULL;
+	if (!program)
+		return false;
+	space_load(recording->space, program, 0);
+	if (!image_symbol_named(program, "called") || !image_symbol_named(program, "stored"))
+		return set_error(error, "%s: a live workload must be linked with account.c",
+				 program->path);
+	args = record_arguments(flags, recording->options, program);
+	child = run_perf(bench->perf, args, recording, error);
+	recording->piped = record_to_pipe(recording->options);
+	if (!child || !recording_end(recording, child, recording->piped, error))
+		return false;
+	if (!recording->failure)
+		read_back(recording);
+	/* The kernel swaps the counters of a parent and its child, and with them what is left of a
+	 * period. */
+	if (recording->tids->len > 1 && recording->options->period > 1 &&
+	    account_thread_watched(recording->options, 1))
+		return set_error(error,
+				 "%s: with several tasks, only a period of 1 can be foretold",
+				 c->place);
+	return true;
+}
+
+static const struct source live_source = {
+	.name = "live",
+	.rank = 1,
+	.truth = TRUTH_ACCOUNT,
+	.needs = "perf-events breakpoints symbols",
+	.workloads = "live",
+	.settings = (const struct setting *const[]){ settings, NULL },
+	.validate = validate,
+	.record = record,
+};
+REGISTER(sources, live_source);

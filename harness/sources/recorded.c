@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The real `perf record` traces a workload: with the mock, with this machine's hardware, or on a
+ * board. */
+#include "harness/recording/kit.h"
+#include "harness/recording/studio.h"
+#include "harness/recording/workload.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+#include "src/sim/relay.h"
+
+static bool is_mock(const struct test_case *c)
+{
+	return c->source == &vpmu_pt_source || c->source == &vpmu_etm_source;
+}
+
+static enum arch arch_of(const struct test_case *c)
+{
+	return c->source == &vpmu_etm_source || c->source == &hw_etm_source ? ARCH_ARM64 :
+									      ARCH_X86_64;
+}
+
+static bool validate(const struct test_case *c, GError **error)
+{
+	enum mishap mishap = is_mock(c) ? case_choice(c, "mishap") : MISHAP_NONE;
+
+	if (arch_of(c) == ARCH_ARM64 &&
+	    (mishap == MISHAP_FREQUENCY || mishap == MISHAP_WILD_RATIO || mishap == MISHAP_LOST ||
+	     mishap == MISHAP_LOST_ELSEWHERE))
+		return set_error(error, "the mock has this mishap only for Intel PT");
+	if (case_is(c, "companion", "breakpoint") && c->source != &vpmu_pt_source)
+		return set_error(error, "only vpmu-pt multiplexes a breakpoint");
+	return take_validate(c, arch_of(c), error);
+}
+
+static char *lack(const struct test_case *c, const struct kit *kit)
+{
+	struct trace_request request = take_request(c, arch_of(c));
+	g_autofree char *path = workload_path(workload_native(request.arch), "relay");
+
+	if (kit)
+		return kit_lack(kit, c);
+	if (request.target == TARGET_ATTACHED && !g_str_is_ascii(path))
+		return g_strdup(
+			"needs perfvet in a folder whose path is ASCII: `perf record -p` loses the mappings of any other");
+	return studio_lack(&request, is_mock(c)) ?:
+		       workload_lack(workload_native(request.arch), "relay");
+}
+
+static bool record(const struct test_case *c, const struct bench *bench,
+		   struct recording *recording, GError **error)
+{
+	if (bench->kit)
+		return kit_replay(bench->kit, c, recording, error);
+	return studio_record(c, arch_of(c), is_mock(c), bench->perf, recording, error);
+}
+
+/* The rules know threads by number. Without switch records, Intel PT takes all for the first. */
+static void expect(const struct recording *recording, const struct query *query,
+		   struct quirks *quirks, GArray *events)
+{
+	const struct take *take = recording->take;
+	bool told_apart = recording->etm || request_tracks_threads(&take->request);
+
+	if (recording->pt)
+		pt_expect(recording->pt, query, quirks, events);
+	else
+		etm_expect(recording->etm, query, quirks, events);
+	array_for_each(struct event, event, events) {
+		if (!(event->known & FIELD_TID))
+			continue;
+		event->pid = event->tid = g_array_index(recording->tids, uint64_t,
+							told_apart ? event->tid - RUN_PID : 0);
+		event->cpu = take->spot.cpu;
+	}
+}
+
+#define RECORDED \
+	.truth = TRUTH_TAKE, .validate = validate, .lack = lack, .record = record, .expect = expect
+
+const struct source vpmu_pt_source = {
+	RECORDED,
+	.rank = 4,
+	.name = "vpmu-pt",
+	.needs = "perf-events preload symbols",
+	.settings = (const struct setting *const[]){ take_settings, take_pt_settings,
+						     studio_mock_settings, NULL },
+};
+REGISTER(sources, vpmu_pt_source);
+
+const struct source vpmu_etm_source = {
+	RECORDED,
+	.rank = 5,
+	.name = "vpmu-etm",
+	.slow = true,
+	.needs = "perf-events opencsd symbols",
+	.settings = (const struct setting *const[]){ take_settings, studio_mock_settings, NULL },
+};
+REGISTER(sources, vpmu_etm_source);
+
+const struct source hw_pt_source = {
+	RECORDED,
+	.rank = 7,
+	.name = "hw-pt",
+	.needs = "perf-events symbols",
+	.settings = (const struct setting *const[]){ take_settings, take_pt_settings, NULL },
+};
+REGISTER(sources, hw_pt_source);
+
+const struct source hw_etm_source = {
+	RECORDED,
+	.rank = 8,
+	.name = "hw-etm",
+	.needs = "perf-events opencsd symbols",
+	.settings = (const struct setting *const[]){ take_settings, NULL },
+};
+REGISTER(sources, hw_etm_source);
