@@ -3,8 +3,8 @@
 
 #include "harness/cases/family.h"
 #include "harness/check.h"
+#include "harness/need.h"
 #include "harness/recording/workload.h"
-#include "harness/run/need.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 

@@ -4,8 +4,8 @@
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 
+#include "harness/need.h"
 #include "harness/recording/kit.h"
-#include "harness/run/need.h"
 
 /* x86 has a name for it; Arm has only numbers. */
 static const char *cpu_name(void)

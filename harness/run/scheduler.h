@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
+#include "harness/need.h"
 #include "harness/run/judge.h"
-#include "harness/run/need.h"
 #include "reports/baseline.h"
 
 /* Runs cases on several threads, and makes each recording once for all the cases that share it. */

@@ -7,6 +7,18 @@
  * What a case needs of the machine or of perf's build. Each is found out apart from the behaviour
  * under test: by asking the kernel ourselves, or from perf's own list of how it was built.
  */
+struct need {
+	const char *name;
+	const char *(*probe)(const struct perf *perf); /* NULL if it is met; otherwise the cause */
+	const char *what, *remedy;
+};
+
+/* Declares one, in a file in needs/. */
+#define NEED(id, ...)                                         \
+	static const struct need id##_need = { __VA_ARGS__ }; \
+	REGISTER(needs, id##_need)
+
+/* The answers so far. */
 struct needs;
 
 /* The "needs" key, which every case has. */

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "harness/need.h"
+
+#include "src/base/each.h"
+#include "src/base/error.h"
+
+struct needs {
+	struct bench bench;
+	GPtrArray *all;
+	GHashTable *unmet; /* by need, for those that were probed; NULL if it is met */
+};
+
+static bool check_names(const char *value, GError **error)
+{
+	g_auto(GStrv) names = g_strsplit(value, " ", -1);
+	g_autoptr(GPtrArray) all = REGISTERED(needs);
+
+	list_for_each(name, names)
+		if (**name && !registry_find(all, "need", *name, error))
+			return false;
+	return true;
+}
+
+const struct setting need_settings[] = {
+	{ "needs", "", .check = check_names, .adds_up = true },
+	{ 0 },
+};
+
+struct needs *needs_new(const struct bench *bench)
+{
+	struct needs *needs = g_new(struct needs, 1);
+
+	*needs = (struct needs){ *bench, REGISTERED(needs),
+				 g_hash_table_new_full(NULL, NULL, NULL, g_free) };
+	return needs;
+}
+
+void needs_free(struct needs *needs)
+{
+	g_ptr_array_unref(needs->all);
+	g_hash_table_unref(needs->unmet);
+	g_free(needs);
+}
+
+static const char *probe(struct needs *needs, const char *name)
+{
+	const struct need *need = registry_find(needs->all, "need", name, NULL);
+
+	if (!g_hash_table_contains(needs->unmet, need)) {
+		const char *cause = need->probe(needs->bench.perf);
+
+		g_hash_table_insert(needs->unmet, (void *)need,
+				    cause ? g_strdup_printf("needs %s (%s): %s", need->what, cause,
+							    need->remedy) :
+					    NULL);
+	}
+	return g_hash_table_lookup(needs->unmet, need);
+}
+
+const char *needs_unmet(struct needs *needs, const struct test_case *c)
+{
+	g_autofree char *all = g_strjoin(" ", c->source->needs, case_text(c, "needs"), NULL);
+	g_auto(GStrv) names = g_strsplit(all, " ", -1);
+	g_autofree char *lack = c->source->lack ? c->source->lack(c, needs->bench.kit) : NULL;
+	const char *unmet = g_intern_string(lack);
+
+	/* Every source of Intel PT needs this, and without it no other remedy would help. */
+	if (g_str_has_suffix(c->source->name, "-pt"))
+		unmet = probe(needs, "libipt") ?: unmet;
+
+	/* A kit has done its recording elsewhere. */
+	list_for_each(name, names)
+		if (**name && !unmet && !(needs->bench.kit && g_str_equal(*name, "perf-events")))
+			unmet = probe(needs, *name);
+	return unmet;
+}

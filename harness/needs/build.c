@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What perf, or perfvet itself, must have been built with. */
+#include <string.h>
+
+#include "decoders/aux.h"
+#include "harness/home.h"
+#include "harness/need.h"
+#include "harness/recording/board.h"
+#include "harness/recording/virtual_pmu.h"
+
+/* Only a perf that did count something, without the mock seeing it, is known to ignore a preload.
+ */
+static const char *probe_preload(const struct perf *perf)
+{
+	g_autofree char *library = home_path("vpmu", arch_name(board_host_arch()), NULL);
+	g_auto(GStrv) variables = virtual_pmu_variables(NULL, library);
+	struct perf_call call = { "/",
+				  (const char *[]){ "stat", "-e", "page-faults:u", "true", NULL },
+				  NULL, (const char *const *)variables };
+	g_autoptr(GString) log = g_string_new(NULL);
+	g_autoptr(Child) child = perf_run(perf, &call, log, NULL);
+
+	return child && strstr(child->err->str, "page-faults") &&
+			       !strstr(child->err->str, VPMU_PROBE_VARIABLE) ?
+		       "this one is static, or has file capabilities" :
+		       NULL;
+}
+
+#define BUILT_WITHOUT "perf was built without"
+
+static const char *probe_zstd(const struct perf *perf)
+{
+	return perf_lacks(perf, "zstd") ? BUILT_WITHOUT : NULL;
+}
+
+static const char *probe_symbols(const struct perf *perf)
+{
+	return perf_lacks(perf, "libelf") ? BUILT_WITHOUT : NULL;
+}
+
+static const char *probe_opencsd(const struct perf *perf)
+{
+	return perf_lacks_opencsd(perf) ? BUILT_WITHOUT : NULL;
+}
+
+static const char *probe_libipt(const struct perf *perf)
+{
+	return libipt_decoder.decode ? NULL : LIBIPT_ABSENCE;
+}
+
+/* For what 6.1 lacks, and no release between the two has been tried with. */
+static const char *probe_6_12(const struct perf *perf)
+{
+	return version_before(perf->version, (struct version){ 6, 12, 0 }) ? "perf is too old" :
+									     NULL;
+}
+
+NEED(preload, "preload", probe_preload, "a perf that heeds LD_PRELOAD",
+     "link it dynamically, or test a plain copy: `cp PERF /tmp`");
+NEED(zstd, "zstd", probe_zstd, "compression",
+     "`sudo apt-get install libzstd-dev`, and build perf again");
+NEED(symbols, "symbols", probe_symbols, "symbols",
+     "`sudo apt-get install libelf-dev`, and build perf again");
+NEED(opencsd, "opencsd", probe_opencsd, "OpenCSD",
+     "`sudo apt-get install libopencsd-dev`, and build perf with CORESIGHT=1");
+NEED(libipt, "libipt", probe_libipt, "libipt", LIBIPT_REMEDY);
+NEED(cycle_samples, "cycle-samples", probe_6_12, "--itrace=y", "use perf 6.12 or later");
+NEED(trace_times, "trace-times", probe_6_12, "--itrace=T", "use perf 6.12 or later");
+NEED(dynamic_trace_ids, "dynamic-trace-ids", probe_6_12, "CoreSight's dynamic trace ids",
+     "use perf 6.12 or later");
