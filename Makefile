@@ -61,15 +61,15 @@ LIBIPT := $(shell echo 'int main(void) { return 0; }' | \
 
 ifeq ($(LIBIPT),yes)
 LIBS_IPT := -lipt
-LEFT_OUT := decoders/no_libipt.c
+LEFT_OUT := decoders/pt/no_libipt.c
 else ifeq ($(LIBIPT),no)
-LEFT_OUT := decoders/libipt.c decoders/libipt_%.c decoders/pt_packets.c src/sim/pt_%.c
+LEFT_OUT := decoders/pt/libipt%.c decoders/pt/pt_packets.c src/sim/pt_%.c
 else
 $(error LIBIPT is yes or no)
 endif
 
-SOURCES := $(filter-out $(LEFT_OUT) decoders/dlfilter.c src/vpmu/%, \
-	$(wildcard src/*/*.c decoders/*.c reports/*.c harness/*.c harness/*/*.c))
+SOURCES := $(filter-out $(LEFT_OUT) decoders/output/dlfilter.c src/vpmu/%, \
+	$(wildcard src/*/*.c decoders/*/*.c reports/*.c harness/*.c harness/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
 
@@ -107,7 +107,7 @@ $(BUILD)/golden:
 # These run inside perf or around it, so they take no CFLAGS, which may ask for coverage or a sanitizer.
 PLAIN = $(LANGUAGE) $(CPPFLAGS) -O2 -g -Wl,-z,now
 
-$(BUILD)/dlfilter.so: decoders/dlfilter.c decoders/raw_sample.h
+$(BUILD)/dlfilter.so: decoders/output/dlfilter.c decoders/output/raw_sample.h
 	@mkdir -p $(@D)
 	$(CC) $(PLAIN) -shared -fPIC -o $@ $<
 

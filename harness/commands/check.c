@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "decoders/features.h"
+#include "decoders/file/features.h"
 #include "harness/cases/defects.h"
 #include "harness/command.h"
 #include "harness/home.h"

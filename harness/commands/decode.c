@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <unistd.h>
 
-#include "decoders/lane_merge.h"
+#include "decoders/trace/lane_merge.h"
 #include "harness/command.h"
 #include "harness/one_file/crash_guard.h"
 #include "harness/one_file/gaps.h"

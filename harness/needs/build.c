@@ -2,7 +2,7 @@
 /* What perf, or perfvet itself, must have been built with. */
 #include <string.h>
 
-#include "decoders/aux.h"
+#include "decoders/trace/aux.h"
 #include "harness/home.h"
 #include "harness/need.h"
 #include "harness/recording/board.h"

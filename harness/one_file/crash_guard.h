@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "decoders/trace_file.h"
+#include "decoders/trace/trace_file.h"
 
 /*
  * OpenCSD can crash on damaged trace, as 1.3 does on a stray mispredict packet. If @file is for it

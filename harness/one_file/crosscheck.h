@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "decoders/trace_file.h"
+#include "decoders/trace/trace_file.h"
 #include "harness/perf.h"
 #include "src/model/quirk.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "decoders/raw_sample.h"
+#include "decoders/output/raw_sample.h"
 #include "harness/one_file/crosscheck.h"
 #include "src/model/fit.h"
 

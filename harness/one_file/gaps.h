@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "decoders/lane.h"
+#include "decoders/trace/lane.h"
 
 /* The gaps of a trace, told once for each cause. */
 

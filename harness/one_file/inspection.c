@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-#include "decoders/features.h"
-#include "decoders/perf_names.h"
+#include "decoders/file/features.h"
+#include "decoders/file/perf_names.h"
 #include "src/base/each.h"
 #include "src/base/text.h"
 

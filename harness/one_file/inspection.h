@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "decoders/survey.h"
+#include "decoders/survey/survey.h"
 
 /* A survey as `inspect` shows it. docs/inspect.md describes the members. All text is printable. */
 json_t *inspection_new(const struct survey *survey);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "decoders/survey.h"
+#include "decoders/survey/survey.h"
 #include "harness/one_file/crosscheck.h"
 
 /* The known defects that keep perf from decoding a whole kind of file. */

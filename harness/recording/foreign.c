@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "decoders/elf_image.h"
+#include "decoders/code/elf_image.h"
 #include "src/base/child.h"
 #include "src/base/each.h"
 #include "src/base/error.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "decoders/recorded.h"
+#include "decoders/file/recorded.h"
 #include "src/base/child.h"
 #include "src/model/account.h"
 #include "src/model/etm.h"

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "decoders/elf_image.h"
+#include "decoders/code/elf_image.h"
 #include "harness/recording/workload.h"
 #include "src/base/each.h"
 #include "src/base/error.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "decoders/aux.h"
+#include "decoders/trace/aux.h"
 #include "harness/cases/case.h"
 #include "harness/cases/setting.h"
 #include "harness/recording/board.h"

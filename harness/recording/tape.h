@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "decoders/aux.h"
+#include "decoders/trace/aux.h"
 #include "src/vpmu/plan.h"
 
 /* One `perf record` with a mock that plays a tape: how perf has set it up, and what it has copied.

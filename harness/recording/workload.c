@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "decoders/elf_image.h"
+#include "decoders/code/elf_image.h"
 #include "harness/home.h"
 #include "src/base/each.h"
 #include "src/base/error.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "decoders/perf_output.h"
+#include "decoders/output/perf_output.h"
 #include "harness/cases/case.h"
 #include "harness/perf.h"
 #include "harness/recording/recording.h"

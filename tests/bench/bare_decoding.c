@@ -6,10 +6,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "decoders/elf_image.h"
-#include "decoders/etm_unit.h"
-#include "decoders/libipt_setup.h"
-#include "decoders/pt_segment.h"
+#include "decoders/code/elf_image.h"
+#include "decoders/etm/etm_unit.h"
+#include "decoders/pt/libipt_setup.h"
+#include "decoders/pt/pt_segment.h"
 #include "src/base/each.h"
 
 static uint64_t count_pt(const struct aux *aux, const struct image *program)

@@ -6,7 +6,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "decoders/elf_image.h"
+#include "decoders/code/elf_image.h"
 #include "harness/need.h"
 #include "tests/e2e/mock_board.h"
 

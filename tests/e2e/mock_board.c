@@ -3,7 +3,7 @@
 
 #include <sys/stat.h>
 
-#include "decoders/elf_image.h"
+#include "decoders/code/elf_image.h"
 #include "harness/home.h"
 #include "harness/recording/board.h"
 #include "harness/recording/virtual_pmu.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The readers of a trace's side band, and the lanes up to their first few thousand samples. */
-#include "decoders/lane_merge.h"
+#include "decoders/trace/lane_merge.h"
 #include "tests/fuzz/fuzz.h"
 
 #define MAX_SAMPLES 3000

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The perf.data reader, the features, the survey, and both forms of inspect's output. */
-#include "decoders/perf_sample.h"
+#include "decoders/file/perf_sample.h"
 #include "harness/one_file/inspection.h"
 #include "tests/fuzz/fuzz.h"
 

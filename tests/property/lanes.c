@@ -2,7 +2,7 @@
 /* The lanes of a file give just what the emulator ran, in the right threads. */
 #include <unistd.h>
 
-#include "decoders/trace_file.h"
+#include "decoders/trace/trace_file.h"
 #include "harness/explore/recipe.h"
 #include "harness/source.h"
 #include "src/base/folder.h"

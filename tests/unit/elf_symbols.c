@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "decoders/elf_symbols.h"
+#include "decoders/code/elf_symbols.h"
 
 #include <inttypes.h>
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "decoders/perf_data.h"
+#include "decoders/file/perf_data.h"
 
 #include <zstd.h>
 
-#include "decoders/aux.h"
-#include "decoders/recorded.h"
+#include "decoders/file/recorded.h"
+#include "decoders/trace/aux.h"
 #include "tests/scratch.h"
 
 struct sample {

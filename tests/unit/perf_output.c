@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "decoders/perf_output.h"
+#include "decoders/output/perf_output.h"
 
 #include <linux/perf_event.h>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "src/sim/program.h"
 
-#include "decoders/elf_image.h"
+#include "decoders/code/elf_image.h"
 #include "tests/scratch.h"
 
 static void a_written_program_has_its_functions_and_entry(void **state)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "decoders/pt_packets.h"
+#include "decoders/pt/pt_packets.h"
 
 #include "tests/test.h"
 

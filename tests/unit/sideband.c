@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Mappings that change, forks, and files that are found by their build ids. */
 
-#include "decoders/binaries.h"
+#include "decoders/code/binaries.h"
 #include "tests/scratch.h"
 
 #define PARENT 10

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Each invariant holds on a sound file and fails on a wrong one, and each limit refuses. */
-#include "decoders/survey.h"
+#include "decoders/survey/survey.h"
 
-#include "decoders/features.h"
+#include "decoders/file/features.h"
 #include "tests/test.h"
 
 #define TID (100ULL << 32 | 100)

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include "decoders/trace/aux.h"
+
+/* Cuts CoreSight trace where the kernel has started the sink anew. */
+
+#define ETM_FRAME_BYTES 16
+#define ETM_TRACE_IDS 128
+
+struct etm_segment {
+	const struct aux_chunk *chunk;
+	struct cursor bytes;
+	bool after_loss;
+	uint64_t ids[ETM_TRACE_IDS / 64]; /* a bit for each source in its frames */
+};
+
+/* One for each AUX record whose trace is in the file; with no such record, one for each chunk. */
+GArray *etm_segments(const struct aux *aux);
+
+static inline bool etm_segment_has(const struct etm_segment *segment, uint32_t id)
+{
+	return segment->ids[id % ETM_TRACE_IDS / 64] >> id % 64 & 1;
+}

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "decoders/etm/etm_unit.h"
+
+/* Exception numbers: a system call, and those that its own instruction causes. */
+enum {
+	EXCEPTION_CALL = 2,
+	EXCEPTION_TRAP = 3,
+	EXCEPTION_ALIGNMENT = 10,
+	EXCEPTION_DATA_FAULT = 12,
+	EXCEPTION_FIRST_OWN = 16, /* of those that an implementation defines */
+};
+
+GArray *etm_units(const struct aux *aux)
+{
+	GArray *units = g_array_new(FALSE, FALSE, sizeof(struct etm_unit));
+	bool counted = aux_info(aux, ETM_INFO_VERSION);
+
+	for (unsigned int at = ETM_INFO_WORDS;
+	     aux_info(aux, at) == ETM_MAGIC_V4 || aux_info(aux, at) == ETM_MAGIC_ETE;) {
+		unsigned int cpu = (unsigned int)aux_info(aux, at + 1),
+			     registers = at + 2 + counted;
+		unsigned int source = ETM_REGISTERS_V0 + (aux_info(aux, at) == ETM_MAGIC_ETE);
+		uint32_t told = GPOINTER_TO_UINT(
+			g_hash_table_lookup(aux->hardware_ids, GUINT_TO_POINTER(cpu)));
+		struct etm_unit unit = {
+			cpu,
+			aux_info(aux, at) == ETM_MAGIC_ETE,
+			{
+				.reg_idr0 = (uint32_t)aux_info(aux, registers + ETM_TRCIDR0),
+				.reg_idr1 = (uint32_t)aux_info(aux, registers + ETM_TRCIDR1),
+				.reg_idr2 = (uint32_t)aux_info(aux, registers + ETM_TRCIDR2),
+				.reg_idr8 = (uint32_t)aux_info(aux, registers + ETM_TRCIDR8),
+				.reg_devarch = (uint32_t)aux_info(aux, registers + ETE_TRCDEVARCH),
+				.reg_configr = (uint32_t)aux_info(aux, registers + ETM_TRCCONFIGR),
+				.reg_traceidr =
+					told ?: (uint8_t)aux_info(aux, registers + ETM_TRCTRACEIDR),
+				.arch_ver = ARCH_AA64,
+				.core_prof = profile_CortexA,
+			},
+		};
+
+		unit.on_perf_clock = counted && (uint8_t)aux_info(aux, at + 2) > source &&
+				     aux_info(aux, registers + source) == 1;
+		/* Once the kernel hands out trace ids, a CPU that was given none has not traced. */
+		if (told || !g_hash_table_size(aux->hardware_ids) ||
+		    aux->flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW)
+			g_array_append_val(units, unit);
+		at = registers + (counted ? (uint8_t)aux_info(aux, at + 2) : ETM_REGISTERS_V0);
+	}
+	return units;
+}
+
+bool etm_unit_add(dcd_tree_handle_t tree, const struct etm_unit *unit)
+{
+	const ocsd_ete_cfg *ete = &unit->config;
+	ocsd_etmv4_cfg v4 = {
+		.reg_idr0 = ete->reg_idr0,
+		.reg_idr1 = ete->reg_idr1,
+		.reg_idr2 = ete->reg_idr2,
+		.reg_idr8 = ete->reg_idr8,
+		.reg_configr = ete->reg_configr,
+		.reg_traceidr = ete->reg_traceidr,
+		.arch_ver = ete->arch_ver,
+		.core_prof = ete->core_prof,
+	};
+	unsigned char id;
+
+	return ocsd_dt_create_decoder(tree,
+				      unit->ete ? OCSD_BUILTIN_DCD_ETE : OCSD_BUILTIN_DCD_ETMV4I,
+				      OCSD_CREATE_FLG_FULL_DECODER,
+				      unit->ete ? (const void *)ete : &v4, &id) == OCSD_OK;
+}
+
+uint16_t etm_exception_flags(uint32_t number)
+{
+	bool fault = number == EXCEPTION_TRAP || number >= EXCEPTION_FIRST_OWN ||
+		     (number >= EXCEPTION_ALIGNMENT && number <= EXCEPTION_DATA_FAULT);
+
+	if (number == EXCEPTION_CALL)
+		return FLAG_BRANCH | FLAG_CALL | FLAG_SYSCALL;
+	return FLAG_BRANCH | FLAG_CALL | FLAG_INTERRUPT | (fault ? 0 : FLAG_ASYNC);
+}
+
+uint16_t etm_range_flags(const ocsd_generic_trace_elem *range)
+{
+	static const uint16_t subtypes[] = {
+		[OCSD_S_INSTR_BR_LINK] = FLAG_CALL,
+		[OCSD_S_INSTR_V8_RET] = FLAG_RETURN,
+		[OCSD_S_INSTR_V8_ERET] = FLAG_RETURN | FLAG_INTERRUPT,
+		[OCSD_S_INSTR_V7_IMPLIED_RET] = FLAG_RETURN,
+	};
+
+	if (range->last_i_type != OCSD_INSTR_BR && range->last_i_type != OCSD_INSTR_BR_INDIRECT)
+		return 0;
+	return FLAG_BRANCH | (range->last_instr_cond ? FLAG_CONDITIONAL : 0) |
+	       (range->last_i_subtype < G_N_ELEMENTS(subtypes) ? subtypes[range->last_i_subtype] :
+								 0);
+}

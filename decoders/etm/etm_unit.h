@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include <opencsd/c_api/opencsd_c_api.h>
+
+#include "decoders/trace/aux.h"
+
+/* Between OpenCSD's terms and ours. */
+
+/* One CPU's block of AUXTRACE_INFO. */
+struct etm_unit {
+	unsigned int cpu;
+	bool ete;
+	ocsd_ete_cfg config;
+	bool on_perf_clock; /* TIME_CONV turns its timestamps into perf's times */
+};
+
+/* The ETMv4 and ETE units that have traced. */
+GArray *etm_units(const struct aux *aux);
+
+/* Gives @tree a decoder for the unit. */
+bool etm_unit_add(dcd_tree_handle_t tree, const struct etm_unit *unit);
+
+/* The flags of the branch that an exception stands for. */
+uint16_t etm_exception_flags(uint32_t number);
+
+/* The flags of the range's last instruction as a taken branch; 0 if it is no branch. */
+uint16_t etm_range_flags(const ocsd_generic_trace_elem *range);

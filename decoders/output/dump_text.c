@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Reads the packets of an Intel PT trace from what -D prints. */
+#include <string.h>
+
+#include "decoders/output/lines.h"
+#include "decoders/output/perf_output.h"
+
+static bool read_packet(const GMatchInfo *match, GArray *events)
+{
+	struct event event = { EVENT_PACKET, FIELD_PAYLOAD, match_text(match, "name") };
+	const char *bits = match_text(match, "bits");
+
+	match_field(match, "position", 16, &event, FIELD_POSITION, &event.position);
+	match_field(match, "number", 16, &event, FIELD_PAYLOAD, &event.payload);
+	for (event.payload |= !!bits; bits && *bits; bits++)
+		event.payload = event.payload << 1 | (*bits == 'T');
+	if (!g_str_equal(event.text, "PAD"))
+		events_add(events, &event);
+	return true;
+}
+
+/* The raw bytes of each record are dumped in much the same form, but with four digits of offset. */
+void read_dumped_packets(char *text, GArray *events)
+{
+	static const struct line_form forms[] = {
+		{ "^\\.  (?<position>[0-9a-f]{8}): (?: [0-9a-f]{2})+ +(?<name>\\S+)"
+		  "(?: (?<bits>[TN]+) |(?:.* Payload|.* Vector|.*?) 0x(?<number>[0-9a-f]+))?",
+		  read_packet },
+		{ 0 },
+	};
+
+	lines_read(text, forms, false, events);
+}

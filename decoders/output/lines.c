@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "decoders/output/lines.h"
+
+#include <string.h>
+
+#define SHOWN_BYTES 200
+#define NANOSECOND_DIGITS 9
+
+static bool read_line(const char *line, const struct line_form *forms, const GPtrArray *regexes,
+		      GArray *events)
+{
+	for (guint i = 0; i < regexes->len; i++) {
+		g_autoptr(GMatchInfo) match = NULL;
+
+		if (g_regex_match(regexes->pdata[i], line, 0, &match))
+			return forms[i].read(match, events);
+	}
+	return false;
+}
+
+void lines_read(char *text, const struct line_form *forms, bool strict, GArray *events)
+{
+	g_autoptr(GPtrArray) regexes =
+		g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
+	char *line;
+
+	for (const struct line_form *form = forms; form->pattern; form++)
+		g_ptr_array_add(regexes, g_regex_new(form->pattern, G_REGEX_RAW, 0, NULL));
+	while (text && *text && (line = strsep(&text, "\n")))
+		if (!read_line(line, forms, regexes, events) && strict)
+			events_add_text(events, EVENT_ERROR, "%.*s", SHOWN_BYTES, g_strstrip(line));
+}
+
+const char *match_text(const GMatchInfo *match, const char *group)
+{
+	g_autofree char *text = g_match_info_fetch_named(match, group);
+
+	return text && *text ? g_intern_string(text) : NULL;
+}
+
+void match_field(const GMatchInfo *match, const char *group, unsigned int base, struct event *event,
+		 enum event_field field, uint64_t *into)
+{
+	g_autofree char *text = g_match_info_fetch_named(match, group);
+
+	if (text && *text) {
+		*into = g_ascii_strtoull(text, NULL, base);
+		event->known |= field;
+	}
+}
+
+void match_origin(const GMatchInfo *match, struct event *event)
+{
+	g_autofree char *time = g_match_info_fetch_named(match, "time");
+	char *point;
+
+	match_field(match, "pid", 10, event, FIELD_PID, &event->pid);
+	match_field(match, "tid", 10, event, FIELD_TID, &event->tid);
+	match_field(match, "cpu", 10, event, FIELD_CPU, &event->cpu);
+	if (!time || !*time)
+		return;
+	event->time = g_ascii_strtoull(time, &point, 10) * 1000000000;
+	if (strlen(point + 1) == NANOSECOND_DIGITS) {
+		event->time += g_ascii_strtoull(point + 1, NULL, 10);
+		event->known |= FIELD_TIME;
+	}
+}
+
+bool read_decoder_error(const GMatchInfo *match, GArray *events)
+{
+	struct event event = { .kind = EVENT_ERROR, .text = match_text(match, "text") };
+
+	match_origin(match, &event);
+	match_field(match, "ip", 16, &event, FIELD_IP, &event.ip);
+	match_field(match, "code", 10, &event, FIELD_PAYLOAD, &event.payload);
+	events_add(events, &event);
+	return true;
+}

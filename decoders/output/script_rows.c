@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
+
+#include "decoders/output/lines.h"
+#include "decoders/output/perf_output.h"
+#include "src/base/each.h"
+#include "src/model/record.h"
+
+/* The columns that dlfilter.c prints. */
+enum column {
+	EVENT,
+	TYPE,
+	CONFIG,
+	BP_TYPE,
+	PID,
+	TID,
+	CPU,
+	TIME,
+	IP,
+	ADDR,
+	FLAGS,
+	PERIOD,
+	INSNS,
+	CYCLES,
+	RAW_SIZE,
+	RAW_HEADER,
+	RAW_FIRST,
+	RAW_SECOND,
+	SYMBOL,
+	OFFSET,
+	TARGET,
+	TARGET_OFFSET,
+	CHAIN,
+	BRANCHES,
+	CODE,
+	COLUMNS
+};
+
+static const char *name_or_none(const char *text)
+{
+	return *text ? g_intern_string(text) : NULL;
+}
+
+static enum event_kind kind_named(const char *name)
+{
+	static const struct {
+		const char *prefix;
+		enum event_kind kind;
+	} kinds[] = {
+		{ "instructions", EVENT_INSTRUCTION },
+		{ "branches", EVENT_BRANCH },
+		{ "cbr", EVENT_CBR },
+		{ "psb", EVENT_PSB },
+		{ "cycles", EVENT_CYCLES },
+		{ "pwr", EVENT_SLEEP },
+		{ "exstop", EVENT_SLEEP },
+		{ "mwait", EVENT_SLEEP },
+		{ "transactions", EVENT_TRANSACTION },
+		{ "ptwrite", EVENT_NOTICE },
+		{ "evt", EVENT_NOTICE },
+		{ "iflag", EVENT_NOTICE },
+	};
+
+	table_for_each(entry, kinds)
+		if (g_str_has_prefix(name, entry->prefix))
+			return entry->kind;
+	return EVENT_SAMPLE;
+}
+
+/* The raw data of the samples that stand for packets: see perf_synth_intel_* in perf's event.h. */
+static void read_raw(struct event *event, const char *name, const uint64_t *number)
+{
+	uint64_t header = number[RAW_HEADER], nominal = header >> 16 & 0xff;
+
+	if (event->kind == EVENT_CBR) {
+		event->known |= FIELDS_CBR;
+		event->ratio = header & 0xff;
+		event->mhz = ((uint32_t)number[RAW_FIRST] + 500) / 1000;
+		event->percent = nominal ? (100 * event->ratio + nominal / 2) / nominal : 0;
+	} else if (event->kind == EVENT_PSB) {
+		event->known |= FIELD_POSITION;
+		event->position = number[RAW_FIRST];
+	} else if (event->kind == EVENT_SLEEP || event->kind == EVENT_NOTICE) {
+		event->known |= FIELD_HEADER | FIELD_PAYLOAD;
+		event->text = g_intern_string(name);
+		event->header = header;
+		event->payload = number[RAW_FIRST];
+		/* An event's data, if it has any, is a type and a value. The rest is left as it
+		 * was. */
+		if (g_str_equal(name, "evt"))
+			event->payload = header >> 16 ? number[RAW_FIRST] + number[RAW_SECOND] : 0;
+		if (g_str_equal(name, "iflag") && !(header & 2))
+			event->payload = 0;
+	}
+}
+
+static bool read_row(char *row, GArray *events)
+{
+	uint64_t number[COLUMNS];
+	char *text[COLUMNS];
+	struct event event;
+
+	if (!*row)
+		return true;
+	for (enum column i = 0; i < COLUMNS; i++) {
+		text[i] = strsep(&row, "\t");
+		if (!text[i])
+			return false;
+		number[i] = g_ascii_strtoull(text[i], NULL, 16);
+	}
+	event = (struct event){
+		.kind = kind_named(text[EVENT]),
+		.known = FIELDS_FLOW | FIELDS_TASK | FIELD_CPU | FIELD_TIME | FIELD_PERIOD |
+			 FIELDS_SYMBOLS | FIELDS_IPC | FIELD_RAW_SIZE | FIELDS_BULKY,
+		.ip = number[IP],
+		.addr = number[ADDR],
+		.flags = number[FLAGS],
+		.pid = number[PID],
+		.tid = number[TID],
+		.cpu = number[CPU],
+		.time = number[TIME],
+		.period = number[PERIOD],
+		.symbol = name_or_none(text[SYMBOL]),
+		.offset = number[OFFSET],
+		.target = name_or_none(text[TARGET]),
+		.target_offset = number[TARGET_OFFSET],
+		.insns = number[INSNS],
+		.cycles = number[CYCLES],
+		.raw_size = number[RAW_SIZE],
+		.chain = name_or_none(text[CHAIN]),
+		.branches = name_or_none(text[BRANCHES]),
+		.code = name_or_none(text[CODE]),
+	};
+	if (event.cpu == UINT32_MAX)
+		event.known &= ~(uint32_t)FIELD_CPU;
+	if (event.kind == EVENT_SAMPLE)
+		event.text = counter_name(counter_of_attr((uint32_t)number[TYPE], number[CONFIG],
+							  (uint32_t)number[BP_TYPE]));
+	read_raw(&event, text[EVENT], number);
+	events_add(events, &event);
+	return true;
+}
+
+static bool read_switch(const GMatchInfo *match, GArray *events)
+{
+	struct event event = { .kind = EVENT_SWITCH, .known = FIELD_FLAGS };
+
+	match_origin(match, &event);
+	event.flags = (match_text(match, "out") ? SWITCH_OUT : 0) |
+		      (match_text(match, "preempt") ? SWITCH_PREEMPT : 0) |
+		      (match_text(match, "wide") ? SWITCH_CPU_WIDE : 0);
+	events_add(events, &event);
+	return true;
+}
+
+/* Rows are many, so they are split by hand; only the lines between them meet a pattern. */
+void read_script_rows(char *text, GArray *events)
+{
+	static const struct line_form forms[] = {
+		{ "^ *" ORIGIN_PATTERN
+		  "PERF_RECORD_SWITCH(?<wide>_CPU_WIDE)? (IN|(?<out>OUT)(?<preempt> preempt)?) *((next|prev) pid/tid:.*)?$",
+		  read_switch },
+		DECODER_ERROR_FORM,
+		{ 0 },
+	};
+
+	while (text && *text) {
+		char *part = text;
+
+		if (*text == '@') {
+			if (!read_row(strsep(&text, "\n") + 1, events))
+				events_add_text(events, EVENT_ERROR, "a sample's row is cut short");
+			continue;
+		}
+		text = strstr(text, "\n@");
+		if (text)
+			*text++ = '\0';
+		lines_read(part, forms, true, events);
+	}
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "decoders/pt/pt_packets.h"
+
+#include <string.h>
+
+/* A TSC packet has 56 bits, so a step back by more than this is a wrap. */
+#define TSC_HALF_RANGE (1ULL << 55)
+
+static uint64_t expand_ip(const struct pt_packet_ip *packet, uint64_t last)
+{
+	static const uint64_t kept[] = {
+		[pt_ipc_suppressed] = UINT64_MAX,
+		[pt_ipc_update_16] = UINT64_MAX << 16,
+		[pt_ipc_update_32] = UINT64_MAX << 32,
+		[pt_ipc_update_48] = UINT64_MAX << 48,
+		[pt_ipc_full] = 0,
+	};
+
+	if (packet->ipc == pt_ipc_sext_48)
+		return (uint64_t)((int64_t)(packet->ip << 16) >> 16);
+	return (last & kept[packet->ipc]) | (packet->ip & ~kept[packet->ipc]);
+}
+
+struct screen {
+	const struct space *space;
+	uint64_t last_ip, tsc;
+	bool foreign, unplaced;
+};
+
+/* Whose code is running is settled where tracing begins, or a decoder could. */
+static bool is_foreign(struct screen *screen, const struct pt_packet *packet)
+{
+	enum pt_packet_type type = packet->type;
+	bool has_ip =
+		type == ppt_tip || type == ppt_tip_pge || type == ppt_tip_pgd || type == ppt_fup;
+
+	if (type == ppt_psb || type == ppt_ovf)
+		screen->last_ip = 0;
+	if (has_ip)
+		screen->last_ip = expand_ip(&packet->payload.ip, screen->last_ip);
+	if (type == ppt_tip_pge || (type == ppt_fup && screen->unplaced))
+		screen->foreign = !space_mapping_at(screen->space, screen->last_ip);
+	screen->unplaced = type == ppt_psb || type == ppt_ovf ||
+			   (screen->unplaced && !has_ip && type != ppt_psbend);
+	return screen->foreign && (has_ip || type == ppt_tnt_8 || type == ppt_tnt_64);
+}
+
+int64_t pt_packets_screen(const struct pt_config *config, const struct space *space)
+{
+	struct pt_packet_decoder *decoder = pt_pkt_alloc_decoder(config);
+	struct screen screen = { .space = space };
+	int status = pt_pkt_sync_forward(decoder);
+	int64_t backwards = -1;
+	struct pt_packet packet;
+	uint64_t offset;
+
+	while (status >= 0 && !pt_pkt_get_offset(decoder, &offset) &&
+	       (status = pt_pkt_next(decoder, &packet, sizeof(packet))) > 0) {
+		if (is_foreign(&screen, &packet))
+			memset(config->begin + offset, 0, packet.size);
+		if (packet.type != ppt_tsc)
+			continue;
+		if (packet.payload.tsc.tsc < screen.tsc &&
+		    screen.tsc - packet.payload.tsc.tsc < TSC_HALF_RANGE && backwards < 0)
+			backwards = (int64_t)offset;
+		screen.tsc = packet.payload.tsc.tsc;
+	}
+	pt_pkt_free_decoder(decoder);
+	return backwards;
+}

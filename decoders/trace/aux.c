@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "decoders/trace/aux.h"
+
+#include "decoders/file/features.h"
+#include "decoders/file/perf_sample.h"
+#include "src/base/each.h"
+#include "src/base/error.h"
+
+static void add_fill(struct aux *aux, struct cursor *body, const struct event *origin)
+{
+	struct aux_fill fill = { (uint32_t)origin->cpu, (uint32_t)origin->tid,
+				 .chunks_before = aux->chunks->len };
+
+	fill.offset = cursor_u64(body);
+	fill.size = cursor_u64(body);
+	fill.flags = cursor_u64(body);
+	aux->flags |= fill.flags;
+	g_array_append_val(aux->fills, fill);
+	if (fill.flags & PERF_AUX_FLAG_TRUNCATED)
+		g_array_append_val(aux->losses, fill);
+}
+
+static bool read_record(const struct perf_record *record, void *context, GError **error)
+{
+	struct cursor body = record->body;
+	struct aux *aux = context;
+	struct perf_auxtrace trace;
+	struct perf_sample sample;
+
+	switch (record->header.type) {
+	case PERF_RECORD_AUXTRACE_INFO:
+		if (!aux->info->len)
+			g_array_append_vals(aux->info, body.at,
+					    (guint)(body.left / sizeof(uint64_t)));
+		break;
+	case PERF_RECORD_TIME_CONV:
+		cursor_read(&body, &aux->clock, sizeof(aux->clock));
+		break;
+	case PERF_RECORD_AUX:
+		if (!perf_sample_parse(aux->data, record, &sample, error))
+			return false;
+		add_fill(aux, &body, &sample.event);
+		break;
+	case PERF_RECORD_AUX_OUTPUT_HW_ID:
+		if (!perf_sample_parse(aux->data, record, &sample, error))
+			return false;
+		g_hash_table_insert(aux->hardware_ids, GUINT_TO_POINTER(sample.event.cpu),
+				    GUINT_TO_POINTER((uint8_t)cursor_u64(&body)));
+		break;
+	case PERF_RECORD_AUXTRACE:
+		cursor_read(&body, &trace, sizeof(trace));
+		g_array_append_vals(aux->chunks,
+				    &(struct aux_chunk){ trace.idx, trace.cpu, trace.tid,
+							 trace.offset, trace.reference,
+							 record->payload },
+				    1);
+		break;
+	default:
+		break;
+	}
+	if (record->header.type == PERF_RECORD_AUXTRACE && record->inflated)
+		return set_error(error, "trace inside compressed data, where perf never puts it");
+	return !body.overrun || set_error(error, "a record of type %u is shorter than its fields",
+					  record->header.type);
+}
+
+static uint64_t find_config(const struct aux *aux)
+{
+	uint64_t pmu = aux_type(aux) == AUXTRACE_CS_ETM ?
+			       aux_info(aux, ETM_INFO_PMU_AND_BLOCKS) >> 32 :
+			       aux_info(aux, PT_INFO_PMU_TYPE);
+
+	ptr_array_for_each(const struct perf_event_attr, attr, aux->data->attrs)
+		if (attr->type == pmu)
+			return attr->config;
+	return 0;
+}
+
+struct aux *aux_new(struct perf_data *data, GError **error)
+{
+	g_autoptr(Aux) aux = g_new0(struct aux, 1);
+
+	aux->data = data;
+	aux->info = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+	aux->chunks = g_array_new(FALSE, FALSE, sizeof(struct aux_chunk));
+	aux->fills = g_array_new(FALSE, FALSE, sizeof(struct aux_fill));
+	aux->losses = g_array_new(FALSE, FALSE, sizeof(struct aux_fill));
+	aux->hardware_ids = g_hash_table_new(NULL, NULL);
+	if (!data || !perf_data_walk(data, read_record, aux, error))
+		return NULL;
+	aux->config = find_config(aux);
+	aux->cpuid = feature_string(data, PERF_FEATURE_CPUID);
+	if (aux_type(aux) == AUXTRACE_INTEL_PT)
+		aux->clock = (struct aux_clock){ aux_info(aux, PT_INFO_TIME_SHIFT),
+						 aux_info(aux, PT_INFO_TIME_MULT),
+						 aux_info(aux, PT_INFO_TIME_ZERO) };
+	aux->clock.shift %= 64;
+	return g_steal_pointer(&aux);
+}
+
+struct aux *aux_read(const char *path, GError **error)
+{
+	g_autoptr(Aux) aux = aux_new(perf_data_open(path, error), error);
+
+	if (aux && !aux->info->len) {
+		set_error(error, "%s: holds no trace: there is no AUXTRACE_INFO record", path);
+		return NULL;
+	}
+	return g_steal_pointer(&aux);
+}
+
+void aux_free(struct aux *aux)
+{
+	g_clear_pointer(&aux->data, perf_data_free);
+	g_array_unref(aux->info);
+	g_array_unref(aux->chunks);
+	g_array_unref(aux->fills);
+	g_array_unref(aux->losses);
+	g_hash_table_unref(aux->hardware_ids);
+	g_free(aux->cpuid);
+	g_free(aux);
+}
+
+enum auxtrace_type aux_type(const struct aux *aux)
+{
+	return aux->info->len ? (uint32_t)g_array_index(aux->info, uint64_t, 0) : 0;
+}
+
+uint64_t aux_nanoseconds(const struct aux *aux, uint64_t ticks)
+{
+	return aux->clock.zero +
+	       (uint64_t)((unsigned __int128)ticks * aux->clock.mult >> aux->clock.shift);
+}
+
+bool aux_chunk_is_of(const struct aux_chunk *chunk, unsigned int buffer)
+{
+	return (chunk->cpu == UINT32_MAX ? chunk->idx : chunk->cpu) == buffer;
+}
+
+bool aux_fill_is_of(const struct aux_fill *fill, const struct aux_chunk *chunk)
+{
+	return chunk->cpu == UINT32_MAX ? chunk->tid == fill->tid : chunk->cpu == fill->cpu;
+}
+
+uint64_t aux_info(const struct aux *aux, unsigned int index)
+{
+	return index + 1 < aux->info->len ? g_array_index(aux->info, uint64_t, index + 1) : 0;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include "decoders/trace/lane.h"
+
+/* Any perf.data with Intel PT or CoreSight trace in it, ready to be decoded. */
+
+#define TRACE_MAX_LANES 4096
+
+struct trace_file {
+	struct aux *aux;
+	struct sideband *sideband;
+	struct lane_setting setting;
+	GPtrArray *lanes;
+	uint64_t bytes; /* of trace */
+};
+
+/* A file that is cut short opens, with what it holds; so does one with no trace. */
+struct trace_file *trace_file_open(const char *path, const char *symfs, GError **error);
+void trace_file_free(struct trace_file *file);
+
+/* Sets @lanes up anew, at the start of the trace. Fails on trace that cannot be decoded here. */
+bool trace_file_rewind(struct trace_file *file, bool instructions, GError **error);
+
+/* How far the lanes have come, from 0 to 100. */
+unsigned int trace_file_percent(const struct trace_file *file);
+
+/* Fails if a lane has had to end too soon. */
+bool trace_file_finish(const struct trace_file *file, GError **error);
+
+typedef struct trace_file TraceFile;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceFile, trace_file_free)
