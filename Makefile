@@ -7,6 +7,7 @@
 #   make lint       clang-format, clang-tidy, shellcheck, and warnings as errors
 #   make coverage   an lcov report of the tests, in build/coverage/html
 #   make bench      time decode, check and inspect beside perf; PERF=path names one
+#   make soak       as root: run the suite SOAK_RUNS times under stress-ng, and compare the verdicts
 #   make fuzz       fuzz our own parsers with clang, each for FUZZ_SECONDS
 #   make arm64-perf unpack Debian's arm64 perf, for the vpmu-etm cases
 #   make install    copy it to PREFIX (/usr/local), under DESTDIR; `make uninstall` removes it
@@ -19,7 +20,8 @@
 
 PACKAGES := build-essential pkg-config linux-perf libglib2.0-dev libyaml-dev libjansson-dev \
 	libzstd-dev libelf-dev libopencsd-dev libunicorn-dev libcapstone-dev \
-	qemu-user libc6-dbg elfutils libcmocka-dev valgrind lcov perl busybox debhelper git hyperfine jq
+	qemu-user libc6-dbg elfutils libcmocka-dev valgrind lcov perl busybox debhelper git hyperfine jq \
+	stress-ng
 
 # Debian has libipt only for x86. Without it, no case needs a compiler for the other architecture.
 ifeq ($(shell uname -m),x86_64)
@@ -121,6 +123,7 @@ arm64-perf: all
 include tests/Makefile.inc
 include tests/fuzz/Makefile.inc
 include tests/bench/Makefile.inc
+include tests/soak/Makefile.inc
 include packaging/Makefile.inc
 -include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)
 
