@@ -23,6 +23,7 @@ struct sampler {
 	const struct etm_note *note, *end;
 	struct lane *lanes, *lane;
 	struct stacks *stacks; /* by thread */
+	uint64_t branched; /* a bit for each thread that has had a branch with both ends traced */
 	bool timed;
 	uint64_t last_aux_time, skipped;
 	GArray *events;
@@ -109,18 +110,26 @@ static struct stacks *stacks_here(const struct sampler *sampler)
 static void follow_branch(struct sampler *sampler, struct event *event)
 {
 	struct stacks *stacks = stacks_here(sampler);
+	uint64_t thread = 1ULL << (sampler->note->tid - RUN_PID);
 
 	space_symbolize(sampler->trace->run->space, event);
 	space_add_code(sampler->trace->run->space, event, ARM64_INSN_BYTES);
 	stacks_follow(stacks, event, ARM64_INSN_BYTES);
 	if (event->flags & FLAGS_BOUNDARY)
 		stacks_forget_branches(stacks);
+	else
+		sampler->branched |= thread;
 	if (sampler->query->nesting && quirk_on(sampler->quirks, QUIRK_ETM_NO_NESTING))
 		event->depth = 0;
 	if ((sampler->query->nesting || sampler->query->itrace.chain_size) &&
 	    event->flags & FLAG_TRACE_END &&
-	    quirk_on(sampler->quirks, QUIRK_ETM_NESTING_LOST_AT_GAPS))
+	    quirk_on(sampler->quirks, QUIRK_ETM_NESTING_LOST_AT_GAPS)) {
 		stacks_clear(stacks);
+		/* Only such a branch gives the thread a stack, without which no return is indented.
+		 */
+		if (!(sampler->branched & thread))
+			event->depth = 0;
+	}
 }
 
 static void show_branch(struct sampler *sampler, struct event *event, uint64_t estimate)
