@@ -63,9 +63,9 @@ LIBIPT := $(shell echo 'int main(void) { return 0; }' | \
 
 ifeq ($(LIBIPT),yes)
 LIBS_IPT := -lipt
-LEFT_OUT := decoders/pt/no_libipt.c
+LEFT_OUT := %/no_libipt.c
 else ifeq ($(LIBIPT),no)
-LEFT_OUT := decoders/pt/libipt%.c decoders/pt/pt_packets.c src/sim/pt_%.c
+LEFT_OUT := decoders/pt/libipt_%.c src/sim/pt_%.c
 else
 $(error LIBIPT is yes or no)
 endif

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "decoders/etm/etm_unit.h"
 
+#include "src/model/event.h"
+
 /* Exception numbers: a system call, and those that its own instruction causes. */
 enum {
 	EXCEPTION_CALL = 2,
@@ -42,8 +44,7 @@ GArray *etm_units(const struct aux *aux)
 		unit.on_perf_clock = counted && (uint8_t)aux_info(aux, at + 2) > source &&
 				     aux_info(aux, registers + source) == 1;
 		/* Once the kernel hands out trace ids, a CPU that was given none has not traced. */
-		if (told || !g_hash_table_size(aux->hardware_ids) ||
-		    aux->flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW)
+		if (told || !g_hash_table_size(aux->hardware_ids) || aux_is_raw(aux))
 			g_array_append_val(units, unit);
 		at = registers + (counted ? (uint8_t)aux_info(aux, at + 2) : ETM_REGISTERS_V0);
 	}

@@ -14,8 +14,7 @@
 struct etm_lane {
 	struct lane lane;
 	GArray *segments; /* of all lanes */
-	uint32_t key; /* the buffer's index or, per CPU with frames that tell it apart, the trace id
-		       */
+	uint32_t key;	  /* the trace id if @by_id, and else the buffer's number */
 	bool by_id, raw;
 	guint next_segment;
 	struct cursor rest; /* of the present segment */
@@ -125,9 +124,10 @@ static void take_context(struct etm_lane *etm, const ocsd_pe_context *context)
 {
 	uint32_t tid = etm->lane.tid;
 
-	if (etm->lane.setting->aux->config & ETM_CONFIG_VMID && context->vmid_valid)
+	if (etm->lane.setting->aux->attr.config & ETM_CONFIG_VMID && context->vmid_valid)
 		tid = context->vmid;
-	else if (etm->lane.setting->aux->config & ETM_CONFIG_CONTEXTIDR && context->ctxt_id_valid)
+	else if (etm->lane.setting->aux->attr.config & ETM_CONFIG_CONTEXTIDR &&
+		 context->ctxt_id_valid)
 		tid = context->context_id;
 	if (tid != etm->lane.tid)
 		lane_enter(&etm->lane, tid);
@@ -169,7 +169,7 @@ static ocsd_datapath_resp_t take_element(const void *context, ocsd_trc_index_t i
 	case OCSD_GEN_TRC_ELEM_TRACE_ON:
 		end_trace(etm, 0);
 		if (element->trace_on_reason == TRACE_ON_OVERFLOW || etm->overflowed)
-			add_gap(etm, "the trace unit overflowed", TRAIT_OVERFLOW);
+			add_gap(etm, GAP_OVERFLOW, TRAIT_OVERFLOW);
 		etm->overflowed = false;
 		break;
 	case OCSD_GEN_TRC_ELEM_NO_SYNC:
@@ -193,7 +193,7 @@ static uint32_t read_code(const void *lane, ocsd_vaddr_t address, ocsd_mem_space
 static bool is_ours(const struct etm_lane *etm, const struct etm_segment *segment)
 {
 	return etm->by_id ? etm_segment_has(segment, etm->key) :
-			    aux_chunk_is_of(segment->chunk, etm->key);
+			    aux_chunk_buffer(segment->chunk) == etm->key;
 }
 
 static bool open_segment(struct etm_lane *etm)
@@ -205,11 +205,12 @@ static bool open_segment(struct etm_lane *etm)
 		if (!is_ours(etm, segment))
 			continue;
 		if (segment->after_loss)
-			add_gap(etm, "trace was lost: the buffer was full", TRAIT_LOST);
+			add_gap(etm, GAP_LOST, TRAIT_LOST);
 		etm->rest = segment->bytes;
 		etm->rest.left -= etm->raw ? 0 : etm->rest.left % ETM_FRAME_BYTES;
-		etm->traits =
-			etm->lane.setting->aux->config & ETM_CONFIG_TIMESTAMP ? TRAIT_UNDATED : 0;
+		etm->traits = etm->lane.setting->aux->attr.config & ETM_CONFIG_TIMESTAMP ?
+				      TRAIT_UNDATED :
+				      0;
 		etm->overflowed = false;
 		lane_enter(&etm->lane, segment->chunk->tid);
 		ocsd_dt_process_data(etm->tree, OCSD_OP_RESET, 0, 0, NULL, NULL);
@@ -311,17 +312,18 @@ bool etm_lanes_open(struct lane_setting *setting, GPtrArray *lanes, GError **err
 	g_autoptr(GArray) units = etm_units(aux), segments = etm_segments(aux);
 	struct etm_lane model = { { setting, NO_CPU, .advance = advance, .clear = clear },
 				  segments,
-				  .raw = aux->flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW };
+				  .raw = aux_is_raw(aux) };
+	bool ready;
 
 	if (!units->len)
 		return set_error(error,
 				 "names no ETMv4 or ETE unit, and older ones are not decoded");
-	setting->timed = aux->config & ETM_CONFIG_TIMESTAMP && aux->clock.mult;
+	setting->timed = aux->attr.config & ETM_CONFIG_TIMESTAMP && aux->clock.mult;
 	array_for_each(const struct etm_unit, unit, units)
 		setting->timed &= unit->on_perf_clock;
-	return !aux->chunks->len ||
-	       (g_array_index(aux->chunks, struct aux_chunk, 0).cpu == NO_CPU ?
-			add_thread_lanes :
-			add_cpu_lanes)(lanes, model, units) ||
-	       set_error(error, "OpenCSD refuses the trace units' registers");
+	if (!aux->chunks->len)
+		return true;
+	ready = aux_is_per_thread(aux) ? add_thread_lanes(lanes, model, units) :
+					 add_cpu_lanes(lanes, model, units);
+	return ready || set_error(error, "OpenCSD refuses the trace units' registers");
 }

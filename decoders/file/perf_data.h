@@ -16,6 +16,9 @@
 #define PERF_DATA_FREE_INFLATION (256 << 20)
 #define PERF_DATA_MAX_INFLATION 4096
 
+/* The CPU of a record that belongs to a thread, wherever that ran. */
+#define NO_CPU UINT32_MAX
+
 struct perf_record {
 	struct perf_event_header header;
 	struct cursor body;    /* after the header */

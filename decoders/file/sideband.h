@@ -7,7 +7,6 @@
  * time. */
 
 #define NO_TASK UINT32_MAX
-#define NO_CPU UINT32_MAX
 
 /* For a trace with no clock, all that has ever happened counts. */
 #define END_OF_TIME UINT64_MAX

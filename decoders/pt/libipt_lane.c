@@ -183,7 +183,7 @@ static void take_event(struct pt_lane *pt, const struct pt_event *event)
 	} else if (event->type == ptev_tsx && !event->status_update) {
 		pt->aborting = event->variant.tsx.aborted;
 	} else if (event->type == ptev_overflow) {
-		add_gap(pt, "the trace unit overflowed", TRAIT_OVERFLOW);
+		add_gap(pt, GAP_OVERFLOW, TRAIT_OVERFLOW);
 		if (has_ip)
 			add_branch(pt, 0, event->variant.overflow.ip, FLAG_TRACE_BEGIN);
 	} else if (event->type == ptev_exec_mode && event->status_update) {
@@ -298,7 +298,7 @@ static bool open_segment(struct pt_lane *pt)
 static void close_segment(struct pt_lane *pt)
 {
 	if (pt->segment->cut_short)
-		add_gap(pt, "trace was lost: the buffer was full", TRAIT_LOST | TRAIT_TO_NEXT_PSB);
+		add_gap(pt, GAP_LOST, TRAIT_LOST | TRAIT_TO_NEXT_PSB);
 	else if (pt->next_segment < pt->segments->len)
 		add_gap(pt, "the snapshots do not meet", 0);
 	pt->lane.bytes_done = pt->base += g_bytes_get_size(pt->bytes);
@@ -350,7 +350,7 @@ static void clear(struct lane *lane)
 
 static bool is_timed(const struct aux *aux)
 {
-	bool timed = aux->config & aux_info(aux, PT_INFO_TSC_MASK) &&
+	bool timed = aux->attr.config & aux_info(aux, PT_INFO_TSC_MASK) &&
 		     aux_info(aux, PT_INFO_HAS_TIME_ZERO);
 
 	ptr_array_for_each(const struct perf_event_attr, attr, aux->data->attrs)
@@ -364,7 +364,7 @@ bool pt_lanes_open(struct lane_setting *setting, GPtrArray *lanes, GError **erro
 	const struct aux *aux = setting->aux;
 	struct pt_image_section_cache **sections;
 
-	if (aux->config & (PT_CONFIG_EVENTS | PT_CONFIG_NO_TNT))
+	if (aux->attr.config & (PT_CONFIG_EVENTS | PT_CONFIG_NO_TNT))
 		return set_error(
 			error,
 			"libipt cannot read Intel PT with Event Trace, or without TNT packets");
@@ -380,7 +380,7 @@ bool pt_lanes_open(struct lane_setting *setting, GPtrArray *lanes, GError **erro
 		pt = g_new0(struct pt_lane, 1);
 		pt->lane = (struct lane){ setting, chunk->cpu, chunk->tid, .advance = advance,
 					  .clear = clear };
-		pt->segments = pt_segments(aux, chunk->cpu == NO_CPU ? chunk->idx : chunk->cpu);
+		pt->segments = pt_segments(aux, aux_chunk_buffer(chunk));
 		pt->sections = g_rc_box_acquire(sections);
 		g_ptr_array_add(lanes, pt);
 	}

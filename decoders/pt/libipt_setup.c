@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "src/model/event.h"
+
 enum {
 	OPCODE_ESCAPE = 0x0f,
 	OPCODE_INT3 = 0xcc, /* then INT, INTO and IRET */
@@ -18,7 +20,7 @@ struct pt_config libipt_config(const struct aux *aux, const uint8_t *bytes, size
 	pt_config_init(&config);
 	config.begin = (uint8_t *)bytes;
 	config.end = config.begin + size;
-	config.mtc_freq = (aux->config & PT_CONFIG_MTC_PERIOD) >> PT_CONFIG_MTC_PERIOD_SHIFT;
+	config.mtc_freq = (aux->attr.config & PT_CONFIG_MTC_PERIOD) >> PT_CONFIG_MTC_PERIOD_SHIFT;
 	config.nom_freq = (uint8_t)aux_info(aux, PT_INFO_NOMINAL_RATIO);
 	config.cpuid_0x15_eax = (uint32_t)aux_info(aux, PT_INFO_TSC_CTC_DENOMINATOR);
 	config.cpuid_0x15_ebx = (uint32_t)aux_info(aux, PT_INFO_TSC_CTC_NUMERATOR);

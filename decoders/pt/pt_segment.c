@@ -107,7 +107,7 @@ GArray *pt_segments(const struct aux *aux, unsigned int buffer)
 
 	g_array_set_clear_func(segments, segment_clear);
 	array_for_each(const struct aux_chunk, chunk, aux->chunks) {
-		if (!aux_chunk_is_of(chunk, buffer) || !chunk->bytes.left)
+		if (aux_chunk_buffer(chunk) != buffer || !chunk->bytes.left)
 			continue;
 		if (aux_info(aux, PT_INFO_SNAPSHOT))
 			add_snapshot(segments, last, chunk);

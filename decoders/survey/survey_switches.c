@@ -10,7 +10,7 @@
  * starts and stops those one after another, so such a lane may have holes at the recording's edges.
  */
 #define EDGE_NS 100000000
-#define NO_CPU UINT16_MAX
+#define UNKNOWN_CPU UINT16_MAX
 
 enum turn_kind {
 	TURN_IN,
@@ -66,7 +66,7 @@ static void add_turn(struct pairing *pairing, const struct event *id, bool cpu_w
 	GArray *turns = pairing->turns;
 	struct turn turn = { id->known & FIELD_TIME ? id->time : pairing->seen++,
 			     cpu_wide ? 0 : (uint32_t)id->tid,
-			     id->known & FIELD_CPU ? (uint16_t)id->cpu : NO_CPU, cpu_wide,
+			     id->known & FIELD_CPU ? (uint16_t)id->cpu : UNKNOWN_CPU, cpu_wide,
 			     (uint8_t)kind };
 
 	if (turns->len == SURVEY_MAX_SWITCHES) {
@@ -121,7 +121,7 @@ struct edges {
 static bool at_edge(const struct pairing *pairing, struct edges edges, const struct turn *turn,
 		    bool exits)
 {
-	if (turn->cpu != NO_CPU)
+	if (turn->cpu != UNKNOWN_CPU)
 		return false;
 	return (edges.start && turn->time - pairing->start < EDGE_NS) ||
 	       ((exits ? edges.end_even_after_exit : edges.end) &&

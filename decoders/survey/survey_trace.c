@@ -36,7 +36,7 @@ static struct survey_stream *stream_of(struct trace *trace, bool by_cpu, uint32_
 	if (stream || g_hash_table_size(streams) == SURVEY_MAX_STREAMS)
 		return stream;
 	stream = g_new(struct survey_stream, 1);
-	*stream = (struct survey_stream){ UINT32_MAX, by_cpu ? number : UINT32_MAX,
+	*stream = (struct survey_stream){ UINT32_MAX, by_cpu ? number : NO_CPU,
 					  by_cpu ? UINT32_MAX : number };
 	g_hash_table_insert(streams, GUINT_TO_POINTER(number), stream);
 	return stream;
@@ -77,7 +77,7 @@ static bool take_auxtrace(struct survey *survey, struct trace *trace,
 	cursor_read(&body, &chunk, sizeof(chunk));
 	if (body.overrun)
 		return set_error(error, "an AUXTRACE record is shorter than its fields");
-	per_cpu = chunk.cpu != UINT32_MAX;
+	per_cpu = chunk.cpu != NO_CPU;
 	stream = stream_of(trace, per_cpu, per_cpu ? chunk.cpu : chunk.tid);
 	if (!stream)
 		return set_error(error, "over the limit of %d trace streams", SURVEY_MAX_STREAMS);
@@ -160,7 +160,7 @@ static void judge_index(struct survey *survey, struct trace *trace)
 static void judge_streams(struct survey *survey)
 {
 	array_for_each(const struct survey_stream, stream, survey->streams) {
-		bool per_cpu = stream->cpu != UINT32_MAX;
+		bool per_cpu = stream->cpu != NO_CPU;
 
 		if (stream->announced <= stream->bytes && stream->announced_end <= stream->end)
 			continue;

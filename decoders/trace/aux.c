@@ -64,7 +64,7 @@ static bool read_record(const struct perf_record *record, void *context, GError 
 					  record->header.type);
 }
 
-static uint64_t find_config(const struct aux *aux)
+static struct perf_event_attr find_attr(const struct aux *aux)
 {
 	uint64_t pmu = aux_type(aux) == AUXTRACE_CS_ETM ?
 			       aux_info(aux, ETM_INFO_PMU_AND_BLOCKS) >> 32 :
@@ -72,8 +72,8 @@ static uint64_t find_config(const struct aux *aux)
 
 	ptr_array_for_each(const struct perf_event_attr, attr, aux->data->attrs)
 		if (attr->type == pmu)
-			return attr->config;
-	return 0;
+			return *attr;
+	return (struct perf_event_attr){ 0 };
 }
 
 struct aux *aux_new(struct perf_data *data, GError **error)
@@ -88,7 +88,7 @@ struct aux *aux_new(struct perf_data *data, GError **error)
 	aux->hardware_ids = g_hash_table_new(NULL, NULL);
 	if (!data || !perf_data_walk(data, read_record, aux, error))
 		return NULL;
-	aux->config = find_config(aux);
+	aux->attr = find_attr(aux);
 	aux->cpuid = feature_string(data, PERF_FEATURE_CPUID);
 	if (aux_type(aux) == AUXTRACE_INTEL_PT)
 		aux->clock = (struct aux_clock){ aux_info(aux, PT_INFO_TIME_SHIFT),
@@ -132,14 +132,24 @@ uint64_t aux_nanoseconds(const struct aux *aux, uint64_t ticks)
 	       (uint64_t)((unsigned __int128)ticks * aux->clock.mult >> aux->clock.shift);
 }
 
-bool aux_chunk_is_of(const struct aux_chunk *chunk, unsigned int buffer)
+bool aux_is_per_thread(const struct aux *aux)
 {
-	return (chunk->cpu == UINT32_MAX ? chunk->idx : chunk->cpu) == buffer;
+	return aux->chunks->len && g_array_index(aux->chunks, struct aux_chunk, 0).cpu == NO_CPU;
+}
+
+bool aux_is_raw(const struct aux *aux)
+{
+	return aux_type(aux) == AUXTRACE_CS_ETM && aux->flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW;
+}
+
+unsigned int aux_chunk_buffer(const struct aux_chunk *chunk)
+{
+	return chunk->cpu == NO_CPU ? chunk->idx : chunk->cpu;
 }
 
 bool aux_fill_is_of(const struct aux_fill *fill, const struct aux_chunk *chunk)
 {
-	return chunk->cpu == UINT32_MAX ? chunk->tid == fill->tid : chunk->cpu == fill->cpu;
+	return chunk->cpu == NO_CPU ? chunk->tid == fill->tid : chunk->cpu == fill->cpu;
 }
 
 uint64_t aux_info(const struct aux *aux, unsigned int index)

@@ -9,6 +9,12 @@ void lane_free(struct lane *lane)
 	g_free(lane);
 }
 
+char *lane_name(const struct lane *lane)
+{
+	return lane->cpu == NO_CPU ? g_strdup_printf("thread %d", (int)lane->owner) :
+				     g_strdup_printf("CPU %u", lane->cpu);
+}
+
 static uint64_t time_of_records(const struct lane *lane)
 {
 	return lane->setting->timed ? lane->time : END_OF_TIME;

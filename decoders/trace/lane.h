@@ -30,8 +30,7 @@ struct lane {
 	uint32_t owner; /* the buffer's thread there */
 	uint64_t bytes_done;
 
-	/* For each kind of trace. The first adds to @queue, though maybe nothing, until the trace
-	 * ends. */
+	/* Adds to @queue, though maybe nothing, and fails once the trace has ended. */
 	bool (*advance)(struct lane *lane);
 	void (*clear)(struct lane *lane);
 	GError *error; /* why it has ended too soon */
@@ -66,7 +65,14 @@ static inline void lane_pop(struct lane *lane)
 	lane->taken++;
 }
 
+/* "CPU 3" or "thread 4100". */
+char *lane_name(const struct lane *lane);
+
 /* The rest is for the decoders. */
+
+/* The texts of the gaps that any kind of trace may have. */
+#define GAP_OVERFLOW "the trace unit overflowed"
+#define GAP_LOST "trace was lost: the buffer was full"
 
 /* Adds @item, in the present thread and at the present time. */
 static inline void lane_add(struct lane *lane, struct decoded item)

@@ -2,11 +2,12 @@
 /* What perf, or perfvet itself, must have been built with. */
 #include <string.h>
 
-#include "decoders/trace/aux.h"
+#include "decoders/trace/flow.h"
 #include "harness/home.h"
 #include "harness/need.h"
 #include "harness/recording/board.h"
 #include "harness/recording/virtual_pmu.h"
+#include "src/base/no_libipt.h"
 
 /* Only a perf that did count something, without the mock seeing it, is known to ignore a preload.
  */

@@ -108,8 +108,8 @@ bool crosscheck_run(struct crosscheck *check, GError **error)
 {
 	g_autoptr(GArray) escorts = g_array_new(FALSE, FALSE, sizeof(struct escort));
 	g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL), gaps = gaps_new();
-	struct convoy convoy = { check, escorts, by_key };
 	const struct aux *aux = check->file->aux;
+	struct convoy convoy = { check, escorts, by_key, !aux_is_per_thread(aux) };
 	g_autoptr(Child) child = NULL;
 	struct itrace itrace;
 	struct fit_rules rules = { &itrace, aux_type(aux) == AUXTRACE_CS_ETM,
@@ -126,7 +126,6 @@ bool crosscheck_run(struct crosscheck *check, GError **error)
 	ptr_array_for_each(struct lane, lane, check->file->lanes)
 		g_array_append_vals(escorts, &(struct escort){ check, &rules, gaps, lane }, 1);
 	array_for_each(struct escort, escort, escorts) {
-		convoy.per_cpu = escort->lane->cpu != NO_CPU;
 		g_hash_table_insert(
 			by_key,
 			GUINT_TO_POINTER(convoy.per_cpu ? escort->lane->cpu : escort->lane->owner),

@@ -10,12 +10,6 @@ GHashTable *gaps_new(void)
 	return g_hash_table_new(g_str_hash, g_str_equal);
 }
 
-char *lane_name(const struct lane *lane)
-{
-	return lane->cpu == NO_CPU ? g_strdup_printf("thread %d", (int)lane->owner) :
-				     g_strdup_printf("CPU %u", lane->cpu);
-}
-
 char *gaps_add(GHashTable *gaps, const struct lane *lane, const struct decoded *gap)
 {
 	gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(gaps, gap->text));

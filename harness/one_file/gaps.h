@@ -12,6 +12,3 @@ char *gaps_add(GHashTable *gaps, const struct lane *lane, const struct decoded *
 
 /* A printable line for each cause that came more than once. */
 GStrv gaps_repeated(GHashTable *gaps);
-
-/* "CPU 3" or "thread 4100". */
-char *lane_name(const struct lane *lane);

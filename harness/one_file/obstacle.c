@@ -11,23 +11,13 @@ static bool switches_lack_cpu(const struct survey *survey)
 	return false;
 }
 
-static bool traces_kernel(const struct aux *aux)
-{
-	ptr_array_for_each(const struct perf_event_attr, attr, aux->data->attrs)
-		if (attr->type == aux_info(aux, PT_INFO_PMU_TYPE))
-			return !attr->exclude_kernel;
-	return false;
-}
-
 quirk_set obstacle_met(const struct crosscheck *check, const struct survey *survey)
 {
 	const struct aux *aux = check->file->aux;
-	const struct lane *first = check->file->lanes->pdata[0];
-	bool etm = aux_type(aux) == AUXTRACE_CS_ETM, piped = aux->data->piped,
-	     per_cpu = first->cpu != NO_CPU;
-	bool raw = etm && aux->flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW;
+	bool etm = aux_type(aux) == AUXTRACE_CS_ETM, piped = aux->data->piped;
+	bool raw = aux_is_raw(aux), per_cpu = !aux_is_per_thread(aux);
 	bool several_units = (uint32_t)aux_info(aux, ETM_INFO_PMU_AND_BLOCKS) > 1;
-	bool no_context = !(aux->config & (ETM_CONFIG_CONTEXTIDR | ETM_CONFIG_VMID));
+	bool no_context = !(aux->attr.config & (ETM_CONFIG_CONTEXTIDR | ETM_CONFIG_VMID));
 	const struct {
 		enum quirk quirk;
 		bool applies;
@@ -37,7 +27,7 @@ quirk_set obstacle_met(const struct crosscheck *check, const struct survey *surv
 		{ QUIRK_PT_PIPED_AFTER_EXIT, !etm && piped && !check->file->setting.timed &&
 						     survey_count(survey, PERF_RECORD_EXIT) },
 		{ QUIRK_PT_SWITCH_STALLS,
-		  !etm && check->followed && check->falls_silent && traces_kernel(aux) &&
+		  !etm && check->followed && check->falls_silent && !aux->attr.exclude_kernel &&
 			  aux_info(aux, PT_INFO_SWITCH_MODE) == PT_SWITCH_MODE_CPU_WIDE },
 		{ QUIRK_ETM_PIPE_REFUSED, etm && piped, "exit 234" },
 		{ QUIRK_ETM_CRASH_WITHOUT_AUX,
@@ -46,8 +36,8 @@ quirk_set obstacle_met(const struct crosscheck *check, const struct survey *surv
 		{ QUIRK_ETM_RAW_PER_THREAD_REFUSED, raw && !per_cpu && several_units, "exit 234" },
 		{ QUIRK_ETM_RAW_ALL_ON_CPU_ZERO,
 		  raw && per_cpu && several_units && !check->falls_silent },
-		{ QUIRK_ETM_TIMED_NEEDS_CONTEXT,
-		  etm && aux->config & ETM_CONFIG_TIMESTAMP && no_context && check->falls_silent },
+		{ QUIRK_ETM_TIMED_NEEDS_CONTEXT, etm && aux->attr.config & ETM_CONFIG_TIMESTAMP &&
+							 no_context && check->falls_silent },
 	};
 
 	table_for_each(obstacle, obstacles)

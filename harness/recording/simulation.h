@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "decoders/trace/aux.h"
+#include "decoders/trace/flow.h"
 #include "harness/source.h"
 #include "src/base/error.h"
 #include "src/sim/gate.h"

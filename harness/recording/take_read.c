@@ -2,6 +2,7 @@
 /* From a recorded trace to the truth about it: the workload's course, with what the trace adds. */
 #include <inttypes.h>
 
+#include "decoders/trace/flow.h"
 #include "harness/recording/recording.h"
 #include "harness/recording/take.h"
 #include "src/base/each.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "decoders/code/elf_image.h"
-#include "decoders/trace/aux.h"
+#include "decoders/trace/flow.h"
 #include "harness/home.h"
 #include "src/base/folder.h"
 #include "src/model/compare.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "decoders/pt/pt_packets.h"
+#include "decoders/pt/libipt_screen.h"
 
 #include "tests/test.h"
 
@@ -31,7 +31,7 @@ static int64_t screen(uint8_t *bytes, size_t size)
 	struct pt_config config = { .size = sizeof(config), .begin = bytes, .end = bytes + size };
 
 	g_array_append_val(space->mappings, code);
-	return pt_packets_screen(&config, space);
+	return libipt_screen(&config, space);
 }
 
 static void assert_becomes(uint8_t *bytes, size_t size, const uint8_t *wanted, size_t wanted_size)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "decoders/pt/pt_packets.h"
+#include "decoders/pt/libipt_screen.h"
 
 #include <string.h>
 
@@ -45,7 +45,7 @@ static bool is_foreign(struct screen *screen, const struct pt_packet *packet)
 	return screen->foreign && (has_ip || type == ppt_tnt_8 || type == ppt_tnt_64);
 }
 
-int64_t pt_packets_screen(const struct pt_config *config, const struct space *space)
+int64_t libipt_screen(const struct pt_config *config, const struct space *space)
 {
 	struct pt_packet_decoder *decoder = pt_pkt_alloc_decoder(config);
 	struct screen screen = { .space = space };

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The reference decoder for the Intel PT trace of a known workload. */
+/* The flow in a known workload's Intel PT trace, read by libipt's instruction decoder. */
+#include "decoders/pt/libipt_screen.h"
 #include "decoders/pt/libipt_setup.h"
-#include "decoders/pt/pt_packets.h"
 #include "decoders/pt/pt_segment.h"
+#include "decoders/trace/flow.h"
 #include "src/base/each.h"
 #include "src/model/course.h"
 
@@ -134,7 +135,7 @@ static void decode_segment(struct decoding *decoding, const struct aux *aux,
 	array_for_each(const struct cursor, piece, segment->pieces)
 		g_byte_array_append(bytes, piece->at, (guint)piece->left);
 	config = libipt_config(aux, bytes->data, bytes->len);
-	backwards = pt_packets_screen(&config, space);
+	backwards = libipt_screen(&config, space);
 	if (backwards >= 0)
 		events_add(decoding->flow,
 			   &(struct event){ .kind = EVENT_ERROR,

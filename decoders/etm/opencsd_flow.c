@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The reference decoder for the ETMv4 or ETE trace of a known workload. */
+/* The flow in a known workload's ETMv4 or ETE trace, read by OpenCSD. */
 #include "decoders/etm/etm_unit.h"
+#include "decoders/trace/flow.h"
 #include "src/base/each.h"
 #include "src/model/course.h"
 
@@ -97,12 +98,12 @@ static ocsd_datapath_resp_t take_element(const void *context, ocsd_trc_index_t i
 static bool set_up(dcd_tree_handle_t tree, const struct aux *aux, unsigned int buffer,
 		   const struct space *space)
 {
-	bool per_thread = g_array_index(aux->chunks, struct aux_chunk, 0).cpu == UINT32_MAX;
-	bool raw = aux->flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW, ready = true;
 	g_autoptr(GArray) units = etm_units(aux);
+	bool ready = true;
 
 	array_for_each(const struct etm_unit, unit, units)
-		if (per_thread ? !raw || unit == (void *)units->data : unit->cpu == buffer)
+		if (aux_is_per_thread(aux) ? !aux_is_raw(aux) || unit == (void *)units->data :
+					     unit->cpu == buffer)
 			ready &= etm_unit_add(tree, unit);
 	array_for_each(const struct mapping, mapping, space->mappings) {
 		size_t size;
@@ -144,7 +145,7 @@ static void decode(const struct aux *aux, unsigned int buffer, const struct spac
 	/* OpenCSD keeps its lists of decode trees and of loggers in globals, with no lock of its
 	 * own. */
 	static GMutex library;
-	bool raw = aux->flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW;
+	bool raw = aux_is_raw(aux);
 	struct decoding decoding = { .space = space, .flow = flow };
 	dcd_tree_handle_t tree;
 
@@ -156,9 +157,11 @@ static void decode(const struct aux *aux, unsigned int buffer, const struct spac
 	if (set_up(tree, aux, buffer, space) &&
 	    ocsd_dt_set_gen_elem_outfn(tree, take_element, &decoding) == OCSD_OK) {
 		array_for_each(const struct aux_chunk, chunk, aux->chunks) {
-			if (aux_chunk_is_of(chunk, buffer))
+			bool own = aux_chunk_buffer(chunk) == buffer;
+
+			if (own)
 				note_losses(&decoding, aux, chunk);
-			if (aux_chunk_is_of(chunk, buffer) || (!raw && chunk->cpu != UINT32_MAX))
+			if (own || (!raw && chunk->cpu != NO_CPU))
 				feed(tree, chunk, flow);
 		}
 	} else {

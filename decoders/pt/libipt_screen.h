@@ -11,4 +11,4 @@
  * other programs too. If a TSC packet is earlier than the one before it, returns its offset;
  * otherwise -1.
  */
-int64_t pt_packets_screen(const struct pt_config *config, const struct space *space);
+int64_t libipt_screen(const struct pt_config *config, const struct space *space);
