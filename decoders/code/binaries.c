@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "decoders/code/binaries.h"
 
-#include <gelf.h>
+#include <elf.h>
 #include <sys/auxv.h>
 #include <sys/utsname.h>
 
+#include "decoders/code/elf_file.h"
 #include "decoders/file/features.h"
-#include "src/base/text.h"
 
 #define VDSO "[vdso]"
 #define KERNEL "[kernel.kallsyms]"
@@ -18,8 +18,6 @@ struct binaries {
 	GHashTable *build_ids; /* by path */
 	GHashTable *found;     /* by path and build id */
 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 
 static void binary_free(void *data)
 {
@@ -60,33 +58,12 @@ void binaries_free(struct binaries *binaries)
 	g_free(binaries);
 }
 
-/* NULL if there is none among @notes. */
-static char *build_id_in(Elf_Data *notes)
-{
-	size_t at = 0, name, id;
-	GElf_Nhdr note;
-
-	while (notes && (at = gelf_getnote(notes, at, &note, &name, &id)))
-		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof(ELF_NOTE_GNU) &&
-		    note.n_descsz)
-			return text_hex((const uint8_t *)notes->d_buf + id, note.n_descsz);
-	return NULL;
-}
-
 /* Early perfs pad every build id to 20 bytes. */
 static bool has_build_id(GBytes *bytes, const char *wanted)
 {
-	g_autofree char *hex = NULL;
-	g_autoptr(Elf) elf = NULL;
-	GElf_Phdr header;
+	g_autoptr(Elf) elf = elf_file_open(bytes);
+	g_autofree char *hex = elf_file_build_id(elf);
 
-	elf_version(EV_CURRENT);
-	elf = elf_memory((char *)g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-	for (int i = 0; !hex && gelf_getphdr(elf, i, &header); i++)
-		if (header.p_type == PT_NOTE)
-			hex = build_id_in(elf_getdata_rawchunk(
-				elf, (int64_t)header.p_offset, header.p_filesz,
-				header.p_align == 8 ? ELF_T_NHDR8 : ELF_T_NHDR));
 	return hex && g_str_has_prefix(wanted, hex) &&
 	       !wanted[strlen(hex) + strspn(wanted + strlen(hex), "0")];
 }

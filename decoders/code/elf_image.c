@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "decoders/code/elf_image.h"
 
+#include "decoders/code/elf_file.h"
 #include "decoders/code/elf_symbols.h"
 #include "src/base/error.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 
 static bool read_segments(Elf *elf, struct image *image, GError **error)
 {
@@ -40,8 +39,7 @@ struct image *elf_image_load(const char *path, GError **error)
 	if (!file)
 		return NULL;
 	image = image_new(path, g_mapped_file_get_bytes(file));
-	elf_version(EV_CURRENT);
-	elf = elf_memory(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+	elf = elf_file_open(image->bytes);
 	if (!gelf_getehdr(elf, &header)) {
 		set_error(error, "%s: not an ELF file", path);
 		return NULL;

@@ -70,8 +70,7 @@ static inline const struct perf_data_event *perf_event_of(const struct perf_even
 
 struct perf_data *perf_data_open(const char *path, GError **error);
 
-/* The same, but a file that is cut short or ends in stray bytes gives what it holds, and @damage.
- */
+/* The same, but a file that is cut short or ends in stray bytes gives @damage and the rest. */
 struct perf_data *perf_data_salvage(const char *path, GError **error);
 
 /* The same for a file in memory, which messages call @name. */
@@ -88,11 +87,15 @@ bool perf_data_walk(struct perf_data *data, record_visitor *visit, void *context
 /* Takes a record from @stream, or leaves it alone if it holds no whole one. */
 bool perf_record_take(struct cursor *stream, struct perf_record *record);
 
-/* For the walk: adds an event, whose attr may be shorter or longer than ours. */
+/* Fails if reading @body, a copy of @record's, has run past its end. */
+bool perf_record_suffices(const struct perf_record *record, const struct cursor *body,
+			  GError **error);
+
+/* For the header and the walk: adds an event, whose attr may be shorter or longer than ours. */
 bool perf_data_add_event(struct perf_data *data, struct cursor attr, struct cursor ids,
 			 GError **error);
 
-/* For the walk: notes @damage if salvaging, and fails with it if not. The first damage stands. */
+/* For the same: notes @damage if salvaging, and fails with it if not. The first damage stands. */
 bool perf_data_damaged(struct perf_data *data, const struct perf_part *part, uint64_t offset,
 		       GError **error, const char *format, ...) G_GNUC_PRINTF(5, 6);
 

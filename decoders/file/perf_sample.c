@@ -215,8 +215,7 @@ bool perf_sample_parse(const struct perf_data *data, const struct perf_record *r
 		read_sample(data, &body, sample);
 	else
 		read_other(&body, record->header.type, sample);
-	return !body.overrun || set_error(error, "a record of type %u is shorter than its fields",
-					  record->header.type);
+	return perf_record_suffices(record, &body, error);
 }
 
 static inline const struct perf_event_attr *recall_attr(const struct perf_data *data,

@@ -57,6 +57,13 @@ bool perf_record_take(struct cursor *stream, struct perf_record *record)
 	return take_record(stream, record);
 }
 
+bool perf_record_suffices(const struct perf_record *record, const struct cursor *body,
+			  GError **error)
+{
+	return !body->overrun || set_error(error, "a record of type %u is shorter than its fields",
+					   record->header.type);
+}
+
 static bool learn_attr(struct perf_data *data, struct cursor body, GError **error)
 {
 	struct cursor size =

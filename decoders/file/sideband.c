@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 
 #include "decoders/file/perf_sample.h"
-#include "src/base/error.h"
 #include "src/base/text.h"
 
 /* The kernel's own mappings are those of this process. */
@@ -142,8 +141,7 @@ static bool read_record(const struct perf_record *record, void *context, GError 
 		read_fork(sideband, record->header.misc, &body, sample.event.time);
 	else
 		read_switch(sideband, &record->header, &body, &sample.event);
-	return !body.overrun ||
-	       set_error(error, "a record of type %u is shorter than its fields", type);
+	return perf_record_suffices(record, &body, error);
 }
 
 static int by_time(const void *left, const void *right)

@@ -60,8 +60,7 @@ static bool read_record(const struct perf_record *record, void *context, GError 
 	}
 	if (record->header.type == PERF_RECORD_AUXTRACE && record->inflated)
 		return set_error(error, "trace inside compressed data, where perf never puts it");
-	return !body.overrun || set_error(error, "a record of type %u is shorter than its fields",
-					  record->header.type);
+	return perf_record_suffices(record, &body, error);
 }
 
 static struct perf_event_attr find_attr(const struct aux *aux)
