@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "reports/baseline.h"
 
-#include "reports/json.h"
+#include "reports/results_file.h"
 #include "src/base/each.h"
 
 struct baseline {
@@ -11,7 +11,7 @@ struct baseline {
 
 struct baseline *baseline_load(const char *path, GError **error)
 {
-	struct results *results = json_read_results(path, error);
+	struct results *results = results_file_read(path, error);
 
 	return results ? g_memdup2(&(struct baseline){ results, results_index(results) },
 				   sizeof(struct baseline)) :

@@ -42,28 +42,26 @@ static void add(FILE *out, unsigned int number, const struct result *result)
 	format_details(out, "  ", result);
 }
 
+static unsigned int count_reason(const struct results *results, const struct result *like)
+{
+	unsigned int count = 0;
+
+	ptr_array_for_each(const struct result, result, results->cases)
+		count += result->verdict == like->verdict &&
+			 !g_strcmp0(result->reason, like->reason);
+	return count;
+}
+
 /* One line for each reason that cases with @verdict give, with the number of those cases. */
 static void list_reasons(FILE *out, const struct results *results, enum verdict verdict)
 {
-	g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
 
 	ptr_array_for_each(const struct result, result, results->cases)
-		if (result->verdict == verdict && result->reason)
-			g_hash_table_insert(counts, result->reason,
-					    GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(
-								     counts, result->reason)) +
-							     1));
-	ptr_array_for_each(const struct result, result, results->cases) {
-		unsigned int count =
-			result->verdict == verdict && result->reason ?
-				GPOINTER_TO_UINT(g_hash_table_lookup(counts, result->reason)) :
-				0;
-
-		if (!count)
-			continue;
-		fprintf(out, "%4u %-5s  %s\n", count, verdict_name(verdict), result->reason);
-		g_hash_table_remove(counts, result->reason);
-	}
+		if (result->verdict == verdict && result->reason &&
+		    g_hash_table_add(listed, result->reason))
+			fprintf(out, "%4u %-5s  %s\n", count_reason(results, result),
+				verdict_name(verdict), result->reason);
 }
 
 static void end(FILE *out, const struct results *results)
@@ -71,9 +69,8 @@ static void end(FILE *out, const struct results *results)
 	unsigned int failed = results_count(results, NULL, VERDICT_FAIL),
 		     errors = results_count(results, NULL, VERDICT_ERROR);
 	unsigned int known = results_count(results, NULL, VERDICT_XFAIL);
-	unsigned int ran = results->cases->len - results_count(results, NULL, VERDICT_SKIP);
-	bool red = results->stopped || results_count_outcome(results, NULL, VERDICT_FAIL) ||
-		   results_count_outcome(results, NULL, VERDICT_ERROR);
+	unsigned int ran = results_count_ran(results);
+	bool red = results->stopped || results_count_red(results);
 
 	fputc('\n', out);
 	if (known)

@@ -59,9 +59,7 @@ static void open_table(const struct page *page, const char *id, const char *titl
 
 static void add_standing(GString *text, const struct results *results)
 {
-	unsigned int red = results_count_outcome(results, NULL, VERDICT_FAIL) +
-			   results_count_outcome(results, NULL, VERDICT_ERROR);
-	unsigned int ran = results->cases->len - results_count(results, NULL, VERDICT_SKIP);
+	unsigned int red = results_count_red(results), ran = results_count_ran(results);
 
 	if (red)
 		markup_add(text, "<b class=\"chip fail\">%u %s</b>", red,

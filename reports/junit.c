@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* JUnit XML, with a suite for each source. It has no expected failure, so that is a pass with a
- * note. */
+/* JUnit XML, a suite for each source. It has no expected failure, so that is a pass with a note. */
 #include <string.h>
 
 #include "reports/markup.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "reports/merge.h"
 
-#include "reports/json.h"
+#include "reports/results_file.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 
@@ -41,7 +41,7 @@ static void absorb(struct results *whole, struct results *part)
 
 static bool take(GPtrArray *runs, GArray *joints, const char *path, GError **error)
 {
-	g_autoptr(Results) part = json_read_results(path, error);
+	g_autoptr(Results) part = results_file_read(path, error);
 	struct joint *joint = NULL;
 	int index;
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "reports/results.h"
+#include <glib.h>
 
 /* One line on standard error, redrawn in place. Nothing is shown unless that is a terminal. */
 

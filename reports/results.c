@@ -140,6 +140,16 @@ const char *results_describe(const struct results *results)
 	return g_intern_string(text->str);
 }
 
+unsigned int results_count(const struct results *results, const char *source, enum verdict verdict)
+{
+	unsigned int count = 0;
+
+	ptr_array_for_each(const struct result, result, results->cases)
+		count += result->verdict == verdict &&
+			 (!source || g_str_equal(result->source, source));
+	return count;
+}
+
 unsigned int results_count_outcome(const struct results *results, const char *source,
 				   enum verdict outcome)
 {
@@ -158,6 +168,17 @@ unsigned int results_count_change(const struct results *results, enum change cha
 	ptr_array_for_each(const struct result, result, results->cases)
 		count += result->change == change;
 	return count;
+}
+
+unsigned int results_count_ran(const struct results *results)
+{
+	return results->cases->len - results_count(results, NULL, VERDICT_SKIP);
+}
+
+unsigned int results_count_red(const struct results *results)
+{
+	return results_count_outcome(results, NULL, VERDICT_FAIL) +
+	       results_count_outcome(results, NULL, VERDICT_ERROR);
 }
 
 bool results_lack_shards(const struct results *results)
@@ -185,14 +206,4 @@ GHashTable *results_index(const struct results *results)
 	ptr_array_for_each(struct result, result, results->cases)
 		g_hash_table_insert(index, result->name, result);
 	return index;
-}
-
-unsigned int results_count(const struct results *results, const char *source, enum verdict verdict)
-{
-	unsigned int count = 0;
-
-	ptr_array_for_each(const struct result, result, results->cases)
-		count += result->verdict == verdict &&
-			 (!source || g_str_equal(result->source, source));
-	return count;
 }

@@ -115,6 +115,10 @@ unsigned int results_count_outcome(const struct results *results, const char *so
 				   enum verdict outcome);
 unsigned int results_count_change(const struct results *results, enum change change);
 
+/* How many were not skipped, and how many have a red outcome. */
+unsigned int results_count_ran(const struct results *results);
+unsigned int results_count_red(const struct results *results);
+
 /* Whether all planned cases are there, and yet the run is incomplete. */
 bool results_lack_shards(const struct results *results);
 

@@ -5,7 +5,7 @@
 #include "harness/command.h"
 #include "harness/one_file/crash_guard.h"
 #include "harness/one_file/gaps.h"
-#include "reports/listing.h"
+#include "harness/one_file/listing.h"
 #include "reports/progress.h"
 #include "src/base/each.h"
 #include "src/base/error.h"

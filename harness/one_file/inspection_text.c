@@ -42,8 +42,7 @@ static void put_header(GString *out, const json_t *root)
 	g_string_append_printf(out, "%s: %s layout, %lld bytes%s\n", text(root, "file"),
 			       text(root, "layout"), number(root, "bytes"),
 			       json_is_true(member(root, "compressed")) ? ", zstd" : "");
-	json_object_foreach(member(root, "header"), key, value)
-	{
+	json_object_foreach(member(root, "header"), key, value) {
 		if (json_is_string(value))
 			g_string_append_printf(out, "  %-9s %s\n", key, json_string_value(value));
 		else if (json_is_integer(value))
@@ -78,8 +77,7 @@ static void put_events(GString *out, const json_t *events)
 	size_t i;
 
 	g_string_append(out, "\nEvents\n");
-	json_array_foreach(events, i, event)
-	{
+	json_array_foreach(events, i, event) {
 		const char *rate = member(event, "frequency") ? "frequency" : "period";
 
 		g_string_append_printf(
@@ -156,8 +154,7 @@ static void put_trace(GString *out, const json_t *trace)
 	size_t i;
 
 	g_string_append_printf(out, "\nTrace (%s)\n", text(trace, "kind"));
-	json_array_foreach(member(trace, "streams"), i, stream)
-	{
+	json_array_foreach(member(trace, "streams"), i, stream) {
 		const char *unit = member(stream, "cpu") ? "cpu" : "tid";
 
 		g_string_append_printf(out, "  %s %lld: %lld bytes in %lld records", unit,

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 
 #include "harness/recording/kit.h"
-#include "reports/json.h"
 #include "reports/markup.h"
+#include "reports/results_file.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 
@@ -45,7 +45,7 @@ static bool write_file(const char *out, const char *name, char *text, GError **e
 bool conclusion_write(const char *out, const GPtrArray *runs, GError **error)
 {
 	return (runs->len > 1 ||
-		(write_file(out, RESULTS_FILE, json_render(runs->pdata[0]), error) &&
+		(write_file(out, RESULTS_FILE, results_file_render(runs->pdata[0]), error) &&
 		 write_file(out, "junit.xml", junit_render(runs->pdata[0]), error))) &&
 	       write_file(out, "report.html", html_render(runs), error);
 }

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "reports/json.h"
+#include "reports/results_file.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 #include "src/base/folder.h"
@@ -29,7 +29,7 @@ bool evidence_open(const char *out, GError **error)
 	close(fd);
 	unlink(probe);
 	if (!lstat(results, &status) &&
-	    !(S_ISREG(status.st_mode) && (!status.st_size || json_holds_results(results))))
+	    !(S_ISREG(status.st_mode) && (!status.st_size || results_file_is_ours(results))))
 		return set_error(
 			error,
 			"%s: perfvet did not write this, and will not replace it; choose another --out",

@@ -41,7 +41,8 @@ static void each_file_gives_the_counts_of_the_manifest(void **state)
 	manifest = json_load_file(path, 0, &problem);
 	if (!json_array_size(json_object_get(manifest, "files")))
 		fail_msg("%s lists no files. %s", path, problem.text);
-	json_array_foreach(json_object_get(manifest, "files"), i, entry) check_file(entry);
+	json_array_foreach(json_object_get(manifest, "files"), i, entry)
+		check_file(entry);
 	print_message("%zu files\n", i);
 }
 

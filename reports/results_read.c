@@ -3,15 +3,13 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "reports/json.h"
+#include "reports/results_file.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 #include "src/base/text.h"
 
 #define MAX_BYTES (128 << 20)
 #define NAME_PATTERN "^[A-Za-z0-9_-]+\\.([A-Za-z0-9_-]+)\\.[A-Za-z0-9_-]*$"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 static bool unpack(json_t *value, GError **error, const char *format, ...)
 {
@@ -203,18 +201,18 @@ static bool is_results(const json_t *root)
 	       json_is_array(json_object_get(root, "cases"));
 }
 
-bool json_holds_results(const char *path)
+bool results_file_is_ours(const char *path)
 {
-	g_autoptr(json_t) root = load(path, NULL);
+	json_auto_t *root = load(path, NULL);
 
 	return is_results(root);
 }
 
-struct results *json_read_results(const char *given, GError **error)
+struct results *results_file_read(const char *given, GError **error)
 {
 	g_autofree char *path = g_build_filename(
 		given, g_file_test(given, G_FILE_TEST_IS_DIR) ? RESULTS_FILE : NULL, NULL);
-	g_autoptr(json_t) root = load(path, error);
+	json_auto_t *root = load(path, error);
 	json_int_t format = json_integer_value(json_object_get(root, "format"));
 	g_autoptr(Results) results = results_new();
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "reports/json.h"
+#include "reports/results_file.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -67,9 +67,10 @@ static json_t *describe_shard(const struct shard *shard)
 			 shard->selection);
 }
 
-char *json_render(const struct results *results)
+char *results_file_render(const struct results *results)
 {
-	json_t *cases = json_array(), *root;
+	json_t *cases = json_array();
+	json_auto_t *root = NULL;
 	g_autofree char *text = NULL;
 
 	ptr_array_for_each(const struct result, result, results->cases)
@@ -83,6 +84,5 @@ char *json_render(const struct results *results)
 			 results->planned, "seconds", to_milliseconds(results->seconds), "stopped",
 			 results->stopped, "cases", cases);
 	text = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
-	json_decref(root);
 	return g_strconcat(text, "\n", NULL);
 }

@@ -5,8 +5,10 @@
 
 #include "src/model/decoded.h"
 
-/* Prints decoded samples, a line each. printf() or a JSON library would take ten times as long as
- * decoding. */
+/*
+ * Prints decoded samples, a line each. printf() or a JSON library would take ten times as long as
+ * decoding.
+ */
 
 #define LISTING_BYTES (1 << 16)
 
@@ -26,7 +28,6 @@ struct listing {
 	char text[LISTING_BYTES];
 };
 
-/* For an instruction, a branch or a ratio; @cpu may be UINT32_MAX. Both fail if @out takes no more.
- */
+/* For an instruction, a branch or a ratio; @cpu may be NO_CPU. Both fail if @out takes no more. */
 bool listing_add(struct listing *listing, uint32_t cpu, const struct decoded *item);
 bool listing_flush(struct listing *listing);

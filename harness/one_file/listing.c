@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "reports/listing.h"
+#include "harness/one_file/listing.h"
 
 #include <string.h>
+
+#include "decoders/file/sideband.h"
 
 #define LONGEST_LINE 256
 #define NS_PER_SECOND 1000000000
@@ -30,13 +32,13 @@ static char *put_decimal(char *at, uint64_t value, unsigned int width)
 /* As perf has it, a task that is not known is -1. */
 static char *put_task(char *at, uint32_t id)
 {
-	return id == UINT32_MAX ? put(at, "-1") : put_decimal(at, id, 1);
+	return id == NO_TASK ? put(at, "-1") : put_decimal(at, id, 1);
 }
 
 static char *put_text_origin(char *at, const struct decoded *item, uint32_t cpu, bool timed)
 {
 	at = put_task(put(put_task(at, item->pid), "/"), item->tid);
-	if (cpu != UINT32_MAX)
+	if (cpu != NO_CPU)
 		at = put(put_decimal(put(at, " ["), cpu, 3), "]");
 	if (timed) {
 		at = put_decimal(put(at, " "), item->time / NS_PER_SECOND, 1);
@@ -49,7 +51,7 @@ static char *put_json_origin(char *at, const struct decoded *item, uint32_t cpu,
 {
 	at = put_task(put(at, "{\"pid\": "), item->pid);
 	at = put_task(put(at, ", \"tid\": "), item->tid);
-	if (cpu != UINT32_MAX)
+	if (cpu != NO_CPU)
 		at = put_decimal(put(at, ", \"cpu\": "), cpu, 1);
 	return timed ? put_decimal(put(at, ", \"time\": "), item->time, 1) : at;
 }

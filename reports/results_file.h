@@ -8,10 +8,10 @@
 #define RESULTS_FILE "results.json"
 #define RESULTS_FORMAT 1
 
-char *json_render(const struct results *results);
+char *results_file_render(const struct results *results);
 
 /* Reads the file at @path, or the one in that folder. */
-struct results *json_read_results(const char *path, GError **error);
+struct results *results_file_read(const char *path, GError **error);
 
-/* Whether the file is perfvet's results, of whatever format. */
-bool json_holds_results(const char *path);
+/* Whether the file holds perfvet's results, of whatever format. */
+bool results_file_is_ours(const char *path);
