@@ -41,7 +41,10 @@ $(BUILD)/tests/library.a: $(LIBRARY_OBJECTS) $(TEST_SUPPORT:%.c=$(BUILD)/objects
 
 $(TESTS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/objects/%.o $(BUILD)/tests/library.a
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBS) -lcmocka
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) -Wl,--as-needed $(LIBS) -lcmocka
+
+# Nothing refers to a source or a check, which registers itself, so the archive gives none.
+$(BUILD)/tests/property/lanes: $(LIBRARY_OBJECTS)
 
 $(BUILD)/tests/stand-ins:
 	@mkdir -p $(@D)

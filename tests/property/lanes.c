@@ -16,6 +16,9 @@
 static const char *const unwanted[] = { "window",  "unmapped", "kernel",	"exec",
 					"sampled", "events",   "branch-packets" };
 
+/* A case may be refused once those are gone, but most are not. */
+static unsigned int compared;
+
 static bool is_plain(const struct event *event, const void *instructions)
 {
 	return event->kind == EVENT_BRANCH ?
@@ -77,8 +80,10 @@ static char *lanes_give_the_run(GRand *random, const void *scratch)
 	table_for_each(key, unwanted)
 		g_tree_remove(recipe->settings, *key);
 	c = recipe_case(recipe);
-	if (c && c->source->record(c, NULL, recording, NULL) && !chdir(recording->folder))
+	if (c && c->source->record(c, NULL, recording, NULL) && !chdir(recording->folder)) {
 		why = compare_lanes(&recording->run, true) ?: compare_lanes(&recording->run, false);
+		compared++;
+	}
 	recording_free(recording);
 	return why;
 }
@@ -89,6 +94,7 @@ static void random_runs_are_read_back(void **state)
 
 	assert_for_seeds(CASES, lanes_give_the_run, scratch);
 	folder_remove(scratch);
+	assert_in_range(compared, CASES / 2, CASES);
 }
 
 int main(void)
