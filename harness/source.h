@@ -5,6 +5,7 @@
 #include "harness/cases/setting.h"
 #include "harness/perf.h"
 #include "harness/recording/recording.h"
+#include "harness/recording/store.h"
 #include "src/base/registry.h"
 
 /* What a source knows of its recordings, and so which checks can judge them. */
@@ -21,6 +22,7 @@ struct kit;
 struct bench {
 	const struct perf *perf;
 	const struct kit *kit; /* NULL: this machine */
+	struct store *store;
 };
 
 /* A way to make a perf.data. Each has a file in sources/, which does REGISTER(sources, ...). */

@@ -9,7 +9,6 @@
 #include "reports/format.h"
 #include "reports/progress.h"
 #include "src/base/error.h"
-#include "src/base/folder.h"
 #include "src/base/text.h"
 
 #define DEFAULT_SECONDS 60
@@ -24,7 +23,7 @@ struct explorer {
 	struct judge judge;
 	struct bench bench;
 	struct needs *needs;
-	const char *out, *scratch;
+	const char *out;
 	unsigned int verdicts[VERDICT_COUNT];
 
 	enum verdict found; /* what a shrunk case must still get */
@@ -67,7 +66,7 @@ static struct result *try_recipe(const struct explorer *explorer, const struct r
 
 	if (!c || needs_unmet(explorer->needs, c))
 		return result_new("", recipe->source);
-	recording = recording_new(explorer->scratch, &error);
+	recording = recording_new(store_folder(explorer->bench.store), &error);
 	if (recording && c->source->record(c, &explorer->bench, recording, &error)) {
 		ruling = judge_case(&explorer->judge, c, recording);
 	} else {
@@ -137,11 +136,12 @@ static enum status set_out(const char *program, const char *out, unsigned int se
 	g_autoptr(Perf) perf = suite ? perf_open(program, PERF_SECONDS, cancel_fd, error) : NULL;
 	struct explorer explorer = { .bench.perf = perf, .out = out };
 	g_autoptr(Needs) needs = needs_new(&explorer.bench);
-	g_autofree char *scratch = NULL, *path = NULL;
+	g_autoptr(Store) store = NULL;
+	g_autofree char *path = NULL;
 	enum status status;
 
 	if (!perf || !evidence_open(out, error) ||
-	    !(explorer.scratch = scratch = folder_make_scratch(error)))
+	    !(explorer.bench.store = store = store_new(error)))
 		return STATUS_ERROR;
 	explorer.needs = needs;
 	explorer.judge = (struct judge){ perf, suite->goldens, suite->defects,
@@ -152,7 +152,6 @@ static enum status set_out(const char *program, const char *out, unsigned int se
 	allow_seconds(&explorer, seconds);
 	status = explore(&explorer, seed);
 	fflush(stdout);
-	folder_remove(scratch);
 	return status;
 }
 

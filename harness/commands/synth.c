@@ -44,7 +44,7 @@ static GPtrArray *start_builtin(const struct options *options, struct space *spa
 		set_error(error, "a built-in workload takes no arguments");
 	else
 		return workload_start(workload_load(kind, name, error), 1, (uint64_t)options->scale,
-				      space, error);
+				      space, NULL, error);
 	return NULL;
 }
 

@@ -36,8 +36,8 @@ bool kit_suits(const struct test_case *c, enum arch arch);
 char *kit_lack(const struct kit *kit, const struct test_case *c);
 
 /* Brings the case's takes into @recording and those that follow it. */
-bool kit_replay(const struct kit *kit, const struct test_case *c, struct recording *recording,
-		GError **error);
+bool kit_replay(const struct kit *kit, struct store *store, const struct test_case *c,
+		struct recording *recording, GError **error);
 
 typedef struct kit Kit;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kit, kit_free)

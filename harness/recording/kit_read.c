@@ -153,8 +153,8 @@ static bool lay_out_symfs(struct recording *recording, GError **error)
 	return true;
 }
 
-static bool replay_take(const struct kit *kit, const struct test_case *c, struct spot spot,
-			struct recording *recording, GError **error)
+static bool replay_take(const struct kit *kit, struct store *store, const struct test_case *c,
+			struct spot spot, struct recording *recording, GError **error)
 {
 	g_autofree char *name = g_strdup_printf(
 		"recordings/%s/%u-%s", (const char *)g_hash_table_lookup(kit->recordings, c->name),
@@ -179,11 +179,11 @@ static bool replay_take(const struct kit *kit, const struct test_case *c, struct
 					g_strstrip(g_strdelimit(take->said, "\n\t", ' ')));
 		return true;
 	}
-	return take_read(recording, error) && lay_out_symfs(recording, error);
+	return take_read(recording, store, error) && lay_out_symfs(recording, error);
 }
 
-bool kit_replay(const struct kit *kit, const struct test_case *c, struct recording *first,
-		GError **error)
+bool kit_replay(const struct kit *kit, struct store *store, const struct test_case *c,
+		struct recording *first, GError **error)
 {
 	g_autoptr(GArray) spots = take_spots(kit->spots, case_is(c, "everywhere", "yes"));
 	g_autofree char *path = g_build_filename(kit->folder, "bin/relay", NULL);
@@ -197,7 +197,7 @@ bool kit_replay(const struct kit *kit, const struct test_case *c, struct recordi
 		return set_error(error, "%s: not the workload that `perfvet kit` wrote", path);
 	array_for_each(const struct spot, spot, spots) {
 		recording = recording ? recording_follow(recording, error) : first;
-		if (!recording || !replay_take(kit, c, *spot, recording, error))
+		if (!recording || !replay_take(kit, store, c, *spot, recording, error))
 			return false;
 	}
 	return recording || set_error(error, "%s/board/takes: names no CPU", kit->folder);

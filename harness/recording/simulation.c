@@ -10,9 +10,6 @@
 #include "src/model/compare.h"
 #include "src/sim/program.h"
 
-/* A case keeps every step, and perf prints a line for most. */
-#define MAX_STEPS 500000
-
 #define MAX_COUNT 1000000
 #define MAX_RATIO 255
 
@@ -143,8 +140,8 @@ static struct image *assemble(const char *text, enum arch arch, const char *fold
 	return image;
 }
 
-static bool add_exec(const char *name, enum arch arch, struct space *space, GPtrArray *tracees,
-		     GError **error)
+static bool add_exec(const char *name, enum arch arch, struct space *space, struct store *store,
+		     GPtrArray *tracees, GError **error)
 {
 	struct image *image = workload_load(arch_name(arch), name, error);
 	struct tracee *second;
@@ -155,14 +152,14 @@ static bool add_exec(const char *name, enum arch arch, struct space *space, GPtr
 	g_array_index(space->mappings, struct mapping, space->mappings->len - 1).by_exec = true;
 	if (image->narrow || space_program(space)->narrow)
 		return set_error(error, "an exec needs two 64-bit programs");
-	second = unicorn_tracee_new(image, 0, 0, error);
+	second = workload_emulate(image, 0, 1, store, error);
 	if (second)
 		tracees->pdata[0] = exec_tracee_new(tracees->pdata[0], second, EXEC_BIAS);
 	return second;
 }
 
-GPtrArray *simulation_load(const struct test_case *c, enum arch arch, struct recording *recording,
-			   GError **error)
+GPtrArray *simulation_load(const struct test_case *c, enum arch arch, struct store *store,
+			   struct recording *recording, GError **error)
 {
 	const char *text = case_text(c, "program"), *exec = case_text(c, "exec");
 	struct image *program =
@@ -170,9 +167,9 @@ GPtrArray *simulation_load(const struct test_case *c, enum arch arch, struct rec
 			workload_load(arch_name(arch), case_text(c, "workload"), error);
 	g_autoptr(GPtrArray) tracees =
 		workload_start(program, case_number(c, "threads"), case_number(c, "rounds"),
-			       recording->space, error);
+			       recording->space, *text ? NULL : store, error);
 
-	if (!tracees || (*exec && !add_exec(exec, arch, recording->space, tracees, error)))
+	if (!tracees || (*exec && !add_exec(exec, arch, recording->space, store, tracees, error)))
 		return NULL;
 	for (uint64_t tid = RUN_PID; tid < RUN_PID + tracees->len; tid++)
 		g_array_append_val(recording->tids, tid);
@@ -194,8 +191,8 @@ static bool count_step(const struct step *step, void *data, GError **error)
 {
 	struct turnstile *turnstile = data;
 
-	if (++turnstile->steps > MAX_STEPS)
-		return set_error(error, "it takes more than %d steps", MAX_STEPS);
+	if (++turnstile->steps > WORKLOAD_MAX_STEPS)
+		return set_error(error, "it takes more than %d steps", WORKLOAD_MAX_STEPS);
 	return gate_step(step, &turnstile->gate, error);
 }
 

@@ -21,8 +21,8 @@ struct objection simulation_outgrows_text(const struct test_case *c);
 struct machine_options simulation_options(const struct test_case *c);
 
 /* Puts the case's programs into the recording's space, and returns a tracee for each thread. */
-GPtrArray *simulation_load(const struct test_case *c, enum arch arch, struct recording *recording,
-			   GError **error);
+GPtrArray *simulation_load(const struct test_case *c, enum arch arch, struct store *store,
+			   struct recording *recording, GError **error);
 
 /* Runs them, and keeps the steps that pass the gate as the recording's run. */
 bool simulation_run(const struct test_case *c, const struct machine_options *machine,

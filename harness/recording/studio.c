@@ -24,9 +24,10 @@ const struct setting studio_mock_settings[] = {
 
 struct studio {
 	const struct perf *perf;
+	struct store *store;
 	struct trace_request request;
 	struct board board;
-	char *mock; /* the folder with its plan; NULL for real hardware */
+	const char *mock; /* the folder with its plan; NULL for real hardware */
 };
 
 char *studio_lack(const struct trace_request *request, bool mock)
@@ -128,7 +129,7 @@ static bool make_take(const struct studio *studio, struct spot spot, struct reco
 	recording->take = take_new(spot, studio->request, &studio->board);
 	recording->take->said = g_strdup(child->err->str);
 	return recording_end(recording, child, studio->request.pipe, error) &&
-	       (recording->failure || take_read(recording, error));
+	       (recording->failure || take_read(recording, studio->store, error));
 }
 
 static bool make_takes(const struct studio *studio, const GArray *spots, struct recording *first,
@@ -147,10 +148,12 @@ static bool make_takes(const struct studio *studio, const GArray *spots, struct 
 static bool set_up_mock(struct studio *studio, enum mishap mishap,
 			const struct recording *recording, GError **error)
 {
-	studio->mock = g_build_filename(recording->folder, "mock", NULL);
+	studio->mock = virtual_pmu_prepare(studio->store, recording->space, mishap, error);
+	if (!studio->mock)
+		return false;
 	g_free(studio->board.sysfs);
 	studio->board.sysfs = g_build_filename(studio->mock, "sys", NULL);
-	return virtual_pmu_prepare(studio->mock, recording->space, mishap, error);
+	return true;
 }
 
 /* A trace unit serves one event at a time, so all of perfvet's recordings on it take turns. */
@@ -161,10 +164,11 @@ static int claim_hardware(const struct board *board)
 	return folder_lock(pmu);
 }
 
-bool studio_record(const struct test_case *c, enum arch arch, bool mock, const struct perf *perf,
+bool studio_record(const struct test_case *c, enum arch arch, bool mock, const struct bench *bench,
 		   struct recording *recording, GError **error)
 {
-	struct studio studio = { perf, take_request(c, arch), board_here(arch), NULL };
+	struct studio studio = { bench->perf, bench->store, take_request(c, arch), board_here(arch),
+				 NULL };
 	struct image *relay = workload_load(workload_native(arch), "relay", error);
 	int claim = mock ? -1 : claim_hardware(&studio.board);
 	g_autoptr(GArray) spots = NULL;
@@ -178,6 +182,5 @@ bool studio_record(const struct test_case *c, enum arch arch, bool mock, const s
 	if (claim >= 0)
 		close(claim);
 	board_clear(&studio.board);
-	g_free(studio.mock);
 	return made;
 }

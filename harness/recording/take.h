@@ -29,6 +29,7 @@ struct take {
 };
 
 struct recording;
+struct store;
 
 extern const struct setting take_settings[], take_pt_settings[];
 
@@ -45,11 +46,14 @@ GStrv take_arguments(const struct trace_request *request, const struct image *re
  */
 GArray *take_spots(char *const *lines, bool all);
 
+/* The course of the relay workload in @space. */
+const GArray *take_course(const struct space *space, struct store *store, GError **error);
+
 /*
  * Reads the recording's folder, where the stage has left perf.data and the pids, and sets all that
  * checks need of it. Its space holds the relay workload, and its take the first four members.
  */
-bool take_read(struct recording *recording, GError **error);
+bool take_read(struct recording *recording, struct store *store, GError **error);
 
 struct take *take_new(struct spot spot, struct trace_request request, const struct board *board);
 void take_free(struct take *take);

@@ -4,6 +4,7 @@
 
 #include "decoders/trace/flow.h"
 #include "harness/recording/recording.h"
+#include "harness/recording/store.h"
 #include "harness/recording/take.h"
 #include "src/base/each.h"
 #include "src/sim/etm_writer.h"
@@ -91,14 +92,26 @@ static void follow_trace(struct recording *recording)
 		take_etm_notes(recording);
 }
 
-bool take_read(struct recording *recording, GError **error)
+static GArray *emulate_relay(const void *space, GError **error)
+{
+	return relay_course(space, error);
+}
+
+const GArray *take_course(const struct space *space, struct store *store, GError **error)
+{
+	g_autofree char *key = g_strconcat("course of ", space_program(space)->path, NULL);
+
+	return store_array(store, key, emulate_relay, space, error);
+}
+
+bool take_read(struct recording *recording, struct store *store, GError **error)
 {
 	g_autofree char *path = g_build_filename(recording->folder, RECORDING_FILE, NULL);
 	const struct image *relay = space_program(recording->space);
 	const struct symbol *released = image_symbol_named(relay, "released");
 	struct take *take = recording->take;
 	g_autoptr(GError) unreadable = NULL;
-	g_autoptr(GArray) course = NULL;
+	const GArray *course;
 
 	recording->piped = take->request.pipe;
 	recording->recorded = recorded_read(path, recording->space);
@@ -108,7 +121,7 @@ bool take_read(struct recording *recording, GError **error)
 		recording->failure = g_strdup("exit 0, but the workload did not run to its end");
 		return true;
 	}
-	course = relay_course(recording->space, error);
+	course = take_course(recording->space, store, error);
 	if (!course)
 		return false;
 	take->course = course_watched(

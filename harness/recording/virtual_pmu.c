@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "harness/recording/board.h"
+#include "harness/recording/take.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 #include "src/model/perf_format.h"
@@ -167,10 +168,48 @@ static bool make_sysfs(const char *folder, enum arch arch, GError **error)
 	return made;
 }
 
-static bool write_slices(const char *folder, const struct space *space,
-			 const struct vpmu_plan *plan, enum mishap mishap, GError **error)
+/* What perf finds in /sys and /proc. */
+struct platform {
+	enum arch arch;
+	enum pt_model model;
+	bool privileged;
+};
+
+static bool make_platform(const char *folder, const void *data, GError **error)
 {
-	g_autoptr(GArray) course = relay_course(space, error);
+	const struct platform *platform = data;
+
+	return make_sysfs(folder, platform->arch, error) &&
+	       make_entries(folder, SYS, model_entries[platform->model], error) &&
+	       (!platform->privileged ||
+		make_entries(folder, VPMU_PROC_FOLDER, privilege_entries, error));
+}
+
+static bool link_platform(struct store *store, const char *folder, struct platform platform,
+			  GError **error)
+{
+	g_autofree char *name = g_strdup_printf("platform-%s-%d-%d", arch_name(platform.arch),
+						platform.model, platform.privileged);
+	const char *tree = store_tree(store, name, make_platform, &platform, error);
+	g_autofree char *sys = g_build_filename(tree, SYS, NULL),
+			*proc = g_build_filename(tree, VPMU_PROC_FOLDER, NULL);
+	const struct entry links[] = { { SYS, .target = sys },
+				       { VPMU_PROC_FOLDER, .target = proc },
+				       { 0 } };
+
+	return tree && make_entries(folder, "", links, error);
+}
+
+struct script {
+	struct store *store;
+	const struct space *space;
+	enum mishap mishap;
+};
+
+static bool write_slices(const char *folder, const struct script *script,
+			 const struct vpmu_plan *plan, GError **error)
+{
+	const GArray *course = take_course(script->space, script->store, error);
 	uint64_t config = 0;
 
 	if (!course)
@@ -180,7 +219,8 @@ static bool write_slices(const char *folder, const struct space *space,
 		for (enum vpmu_slice slice = 0; slice < SLICE_COUNT; slice++) {
 			g_autofree char *path = g_strdup_printf(VPMU_SLICE_FILE, folder, slice,
 								(unsigned long long)config);
-			g_autoptr(GBytes) bytes = relay_slice(course, space, slice, config, mishap);
+			g_autoptr(GBytes) bytes =
+				relay_slice(course, script->space, slice, config, script->mishap);
 
 			if (!write_file(path, g_bytes_get_data(bytes, NULL),
 					(gssize)g_bytes_get_size(bytes), error))
@@ -191,10 +231,11 @@ static bool write_slices(const char *folder, const struct space *space,
 	return true;
 }
 
-bool virtual_pmu_prepare(const char *folder, const struct space *space, enum mishap mishap,
-			 GError **error)
+static bool write_script(const char *folder, const void *data, GError **error)
 {
-	const struct mapping *code = &g_array_index(space->mappings, struct mapping, 0);
+	const struct script *script = data;
+	const struct mapping *code = &g_array_index(script->space->mappings, struct mapping, 0);
+	enum mishap mishap = script->mishap;
 	g_autofree char *path = g_build_filename(folder, VPMU_PLAN_FILE, NULL);
 	bool coresight = code->image->arch == ARCH_ARM64;
 	struct vpmu_plan plan = {
@@ -217,22 +258,31 @@ bool virtual_pmu_prepare(const char *folder, const struct space *space, enum mis
 			PERF_AUX_FLAG_TRUNCATED;
 	if (mishap == MISHAP_LOST)
 		plan.aux_flags[SLICE_CHILD] = PERF_AUX_FLAG_TRUNCATED;
-	return make_sysfs(folder, code->image->arch, error) &&
+	return link_platform(script->store, folder, (struct platform){ code->image->arch },
+			     error) &&
 	       write_file(path, &plan, sizeof(plan), error) &&
-	       write_slices(folder, space, &plan, mishap, error);
+	       write_slices(folder, script, &plan, error);
 }
 
-bool virtual_pmu_prepare_tape(const char *folder, enum pt_model model, const uint32_t *bursts,
-			      GError **error)
+const char *virtual_pmu_prepare(struct store *store, const struct space *space, enum mishap mishap,
+				GError **error)
+{
+	g_autofree char *name =
+		g_strdup_printf("mock-%s-%d", arch_name(space_program(space)->arch), mishap);
+
+	return store_tree(store, name, write_script, &(struct script){ store, space, mishap },
+			  error);
+}
+
+bool virtual_pmu_prepare_tape(struct store *store, const char *folder, enum pt_model model,
+			      const uint32_t *bursts, GError **error)
 {
 	g_autofree char *path = g_build_filename(folder, VPMU_PLAN_FILE, NULL);
 	struct vpmu_plan plan = { .pmu_type = PMU_TYPE, .plays_tape = true };
 
 	for (unsigned int i = 0; bursts[i]; i++)
 		plan.bursts[i] = bursts[i];
-	return make_sysfs(folder, ARCH_X86_64, error) &&
-	       make_entries(folder, SYS, model_entries[model], error) &&
-	       make_entries(folder, VPMU_PROC_FOLDER, privilege_entries, error) &&
+	return link_platform(store, folder, (struct platform){ ARCH_X86_64, model, true }, error) &&
 	       write_file(path, &plan, sizeof(plan), error);
 }
 

@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
+#include "harness/recording/store.h"
 #include "src/sim/relay.h"
 
 /* The mock's file name, in the folder vpmu/ARCH beside the program. */
 #define VPMU_LIBRARY "perfvet-vpmu.so"
 
 /*
- * Writes into @folder all that the mock needs to trace the relay workload in @space: the plan, the
- * slices and, in "sys", a sysfs with the trace PMU. MISHAP_SILENT_CPU silences CPU 0.
+ * Returns a folder with all that the mock needs to trace the relay workload in @space: the plan,
+ * the slices and, in "sys", a sysfs with the trace PMU. MISHAP_SILENT_CPU silences CPU 0.
  */
-bool virtual_pmu_prepare(const char *folder, const struct space *space, enum mishap mishap,
-			 GError **error);
+const char *virtual_pmu_prepare(struct store *store, const struct space *space, enum mishap mishap,
+				GError **error);
 
 /* Intel CPUs by what their trace can do. No CPU is known to have the odd one's gaps in its periods.
  */
@@ -22,10 +23,10 @@ enum pt_model {
 	PT_MODEL_ODD,
 };
 
-/* The same for a mock that plays a tape, in @bursts, whose last is 0. perf takes itself for
- * privileged. */
-bool virtual_pmu_prepare_tape(const char *folder, enum pt_model model, const uint32_t *bursts,
-			      GError **error);
+/* Makes @folder the same for a mock that plays a tape, in @bursts, whose last is 0. perf takes
+ * itself for privileged. */
+bool virtual_pmu_prepare_tape(struct store *store, const char *folder, enum pt_model model,
+			      const uint32_t *bursts, GError **error);
 
 /* The variables that load the mock from @library_folder into perf, and show it @folder; without
  * one, it only probes. */

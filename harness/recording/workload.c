@@ -2,6 +2,7 @@
 #include "harness/recording/workload.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -94,8 +95,40 @@ static struct tracee *replay(struct space *space, GError **error)
 			       space);
 }
 
+struct emulation {
+	const struct image *program;
+	unsigned int thread;
+	uint64_t rounds;
+};
+
+static GArray *emulate(const void *data, GError **error)
+{
+	const struct emulation *what = data;
+	GArray *addresses = tracee_drain(
+		unicorn_tracee_new(what->program, what->thread, what->rounds - 1, error),
+		WORKLOAD_MAX_STEPS + 2, error);
+
+	if (!addresses)
+		g_prefix_error(error, "%s: ", what->program->path);
+	return addresses;
+}
+
+struct tracee *workload_emulate(const struct image *program, unsigned int thread, uint64_t rounds,
+				struct store *store, GError **error)
+{
+	g_autofree char *key = g_strdup_printf("thread %u of %" PRIu64 " rounds of %s", thread,
+					       rounds, program->path);
+	const GArray *addresses;
+
+	if (!store)
+		return unicorn_tracee_new(program, thread, rounds - 1, error);
+	addresses = store_array(store, key, emulate, &(struct emulation){ program, thread, rounds },
+				error);
+	return addresses ? playback_tracee_new(addresses) : NULL;
+}
+
 GPtrArray *workload_start(struct image *program, unsigned int threads, uint64_t rounds,
-			  struct space *space, GError **error)
+			  struct space *space, struct store *store, GError **error)
 {
 	g_autoptr(GPtrArray) tracees = g_ptr_array_new_with_free_func(tracee_free);
 
@@ -116,7 +149,7 @@ GPtrArray *workload_start(struct image *program, unsigned int threads, uint64_t 
 		struct tracee *tracee =
 			program->interpreter ?
 				replay(space, error) :
-				unicorn_tracee_new(program, tracees->len, rounds - 1, error);
+				workload_emulate(program, tracees->len, rounds, store, error);
 
 		if (!tracee)
 			return NULL;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
+#include "harness/recording/store.h"
 #include "src/sim/tracee.h"
 
 /*
@@ -28,9 +29,19 @@ bool workload_is_captured(enum arch arch, const char *name);
 char *workload_path(const char *kind, const char *name);
 struct image *workload_load(const char *kind, const char *name, GError **error);
 
+/* A case keeps every step, and perf prints a line for most. */
+#define WORKLOAD_MAX_STEPS 500000
+
 /*
- * Takes @program, puts it into @space, and returns a tracee for each of @threads, which go through
- * it @rounds times. A captured run has only one of each. Fails if @program is NULL.
+ * One thread of the static @program, which goes through it @rounds times. With a @store, that is
+ * emulated only once for the program's path, and ends just past WORKLOAD_MAX_STEPS.
+ */
+struct tracee *workload_emulate(const struct image *program, unsigned int thread, uint64_t rounds,
+				struct store *store, GError **error);
+
+/*
+ * Takes @program, puts it into @space, and returns such a tracee for each of @threads. A captured
+ * run has only one thread and one round. Fails if @program is NULL.
  */
 GPtrArray *workload_start(struct image *program, unsigned int threads, uint64_t rounds,
-			  struct space *space, GError **error);
+			  struct space *space, struct store *store, GError **error);

@@ -5,7 +5,6 @@
 #include "harness/interrupt.h"
 #include "harness/run/evidence.h"
 #include "src/base/each.h"
-#include "src/base/folder.h"
 
 /* A perf that hangs on everything would take the time limit for each case. */
 #define MAX_TIMEOUTS 4
@@ -31,7 +30,7 @@ struct job {
 
 struct scheduler {
 	const struct schedule *schedule;
-	const char *scratch;
+	struct bench bench; /* the schedule's, with a store */
 	GArray *jobs;
 
 	GMutex lock; /* over the jobs, the shares' state and users, and all below */
@@ -79,9 +78,9 @@ static struct job *take_job(struct scheduler *scheduler)
 static void make_recording(const struct scheduler *scheduler, const struct test_case *c,
 			   struct share *share)
 {
-	share->recording = recording_new(scheduler->scratch, &share->error);
+	share->recording = recording_new(store_folder(scheduler->bench.store), &share->error);
 	if (share->recording)
-		c->source->record(c, scheduler->schedule->bench, share->recording, &share->error);
+		c->source->record(c, &scheduler->bench, share->recording, &share->error);
 }
 
 /* Returns the worse of this round's ruling and @worst, which may be NULL, and frees the other. */
@@ -232,17 +231,18 @@ static unsigned int deliver_results(struct scheduler *scheduler)
 
 bool schedule_run(const struct schedule *schedule, const char **stopped, GError **error)
 {
-	g_autofree char *scratch = folder_make_scratch(error);
+	g_autoptr(Store) store = store_new(error);
 	g_autoptr(GHashTable) shares =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, share_free);
 	g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
 	g_autoptr(GPtrArray) threads = g_ptr_array_new();
-	struct scheduler scheduler = { schedule, scratch, jobs,
+	struct scheduler scheduler = { schedule, *schedule->bench, jobs,
 				       .workers = MIN(schedule->jobs, schedule->cases->len) };
 	unsigned int delivered;
 
-	if (!scratch)
+	if (!store)
 		return false;
+	scheduler.bench.store = store;
 	g_mutex_init(&scheduler.lock);
 	g_cond_init(&scheduler.changed);
 	ptr_array_for_each(const struct test_case, c, schedule->cases)
@@ -254,8 +254,6 @@ bool schedule_run(const struct schedule *schedule, const char **stopped, GError 
 		g_thread_join(thread);
 
 	*stopped = delivered < jobs->len ? scheduler.stopped : NULL;
-	g_hash_table_remove_all(shares);
-	folder_remove(scratch);
 	g_cond_clear(&scheduler.changed);
 	g_mutex_clear(&scheduler.lock);
 	return true;

@@ -50,8 +50,8 @@ static bool record(const struct test_case *c, const struct bench *bench,
 		   struct recording *recording, GError **error)
 {
 	if (bench->kit)
-		return kit_replay(bench->kit, c, recording, error);
-	return studio_record(c, arch_of(c), is_mock(c), bench->perf, recording, error);
+		return kit_replay(bench->kit, bench->store, c, recording, error);
+	return studio_record(c, arch_of(c), is_mock(c), bench, recording, error);
 }
 
 /* The rules know threads by number. Without switch records, Intel PT takes all for the first. */

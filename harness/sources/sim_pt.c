@@ -201,12 +201,15 @@ static bool unmap(const char *name, struct space *space, GError **error)
 	return !*name || find_function(space, name, &space->unreported, error);
 }
 
-static struct kernel *boot(struct recording *recording, GError **error)
+static struct kernel *boot(struct store *store, struct recording *recording, GError **error)
 {
 	struct image *image = workload_load("kernel", "vmlinux", error);
 
-	recording->vmlinux = image ? image->path : NULL;
-	return image ? kernel_new(recording->space, image, error) : NULL;
+	if (!image)
+		return NULL;
+	recording->vmlinux = image->path;
+	return kernel_new(recording->space, image, workload_emulate(image, 0, 1, store, error),
+			  error);
 }
 
 static bool write_file(const struct recording *recording, const char *path,
@@ -237,7 +240,8 @@ static bool record(const struct test_case *c, const struct bench *bench,
 		   struct recording *recording, GError **error)
 {
 	g_autofree char *path = g_build_filename(recording->folder, RECORDING_FILE, NULL);
-	g_autoptr(GPtrArray) tracees = simulation_load(c, ARCH_X86_64, recording, error);
+	g_autoptr(GPtrArray) tracees =
+		simulation_load(c, ARCH_X86_64, bench->store, recording, error);
 	struct machine_options machine = machine_of(c);
 	struct pt_options options = options_of(c);
 	struct gate_options gate = { 0 };
@@ -246,7 +250,7 @@ static bool record(const struct test_case *c, const struct bench *bench,
 	if (!tracees || (*case_text(c, "filter") && !link_program(recording, error)) ||
 	    !set_filter(c, recording->space, &gate, &options, error) ||
 	    !unmap(case_text(c, "unmapped"), recording->space, error) ||
-	    (machine.layout.kernel && !(kernel = boot(recording, error))))
+	    (machine.layout.kernel && !(kernel = boot(bench->store, recording, error))))
 		return false;
 	machine.kernel = kernel;
 	if (!simulation_run(c, &machine, gate, tracees, recording, error))

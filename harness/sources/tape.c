@@ -121,7 +121,8 @@ static bool record(const struct test_case *c, const struct bench *bench,
 	tape->program = g_build_filename(folder, RECORDING_PROGRAM, NULL);
 	if (!parse_bursts(case_text(c, "bursts"), tape->bursts, error) ||
 	    !write_program(tape, error) ||
-	    !virtual_pmu_prepare_tape(mock, case_choice(c, "cpu-model"), tape->bursts, error) ||
+	    !virtual_pmu_prepare_tape(bench->store, mock, case_choice(c, "cpu-model"), tape->bursts,
+				      error) ||
 	    !(child = run_perf(c, bench->perf, mock, recording, error)))
 		return false;
 	if (child->end != CHILD_EXITED)

@@ -89,9 +89,12 @@ char *text_shell_words(const char *const *argv)
 
 char *text_hex(const uint8_t *bytes, size_t size)
 {
-	GString *hex = g_string_new(NULL);
+	static const char digits[] = "0123456789abcdef";
+	char *hex = g_malloc0(2 * size + 1);
 
-	for (size_t i = 0; i < size; i++)
-		g_string_append_printf(hex, "%02x", bytes[i]);
-	return g_string_free(hex, FALSE);
+	for (size_t i = 0; i < size; i++) {
+		hex[2 * i] = digits[bytes[i] >> 4];
+		hex[2 * i + 1] = digits[bytes[i] & 0xf];
+	}
+	return hex;
 }

@@ -128,7 +128,15 @@ static int by_field(const void *left, const void *right, void *data)
 
 void events_sort_by(GArray *events, enum event_field field)
 {
-	g_array_sort_with_data(events, by_field, (void *)&fields_table[g_bit_nth_lsf(field, -1)]);
+	void *by = (void *)&fields_table[g_bit_nth_lsf(field, -1)];
+	const struct event *all = (const void *)events->data;
+	guint sorted = 1;
+
+	/* Most are in order, and events are large to move. */
+	while (sorted < events->len && by_field(&all[sorted - 1], &all[sorted], by) <= 0)
+		sorted++;
+	if (sorted < events->len)
+		g_array_sort_with_data(events, by_field, by);
 }
 
 static bool field_agrees(const struct event *want, const struct event *got,
@@ -145,9 +153,12 @@ uint32_t event_wrong_fields(const struct event *want, const struct event *got)
 {
 	uint32_t wrong = want->known & ~got->known;
 
-	table_for_each(field, fields_table)
-		if (want->known & field->bit && !field_agrees(want, got, field))
+	for (uint32_t left = want->known; left; left &= left - 1) {
+		const struct field *field = &fields_table[__builtin_ctz(left)];
+
+		if (!field_agrees(want, got, field))
 			wrong |= field->bit;
+	}
 	return wrong;
 }
 

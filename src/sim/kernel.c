@@ -20,10 +20,9 @@ static const char *const marks[MARK_END] = {
 	[MARK_SWITCH_IN] = "__perf_event_task_sched_in",
 };
 
-static bool run_once(const struct space *space, const struct image *image, GArray *insns,
+static bool run_once(const struct space *space, struct tracee *tracee, GArray *insns,
 		     GError **error)
 {
-	struct tracee *tracee = unicorn_tracee_new(image, 0, 0, error);
 	struct classifier *classifier = tracee ? classifier_new(space, error) : NULL;
 	uint64_t ip = 0;
 	bool ok = classifier && tracee->advance(tracee, &ip, error);
@@ -66,13 +65,14 @@ static bool find_way(struct kernel *kernel, const struct space *space, enum kern
 	return last < end;
 }
 
-struct kernel *kernel_new(struct space *space, struct image *image, GError **error)
+struct kernel *kernel_new(struct space *space, struct image *image, struct tracee *tracee,
+			  GError **error)
 {
 	g_autoptr(Kernel) kernel = g_new0(struct kernel, 1);
 
 	kernel->insns = g_array_new(FALSE, FALSE, sizeof(struct insn));
 	space_load(space, image, KERNEL_BIAS);
-	if (!run_once(space, image, kernel->insns, error))
+	if (!run_once(space, tracee, kernel->insns, error))
 		return NULL;
 	for (enum kernel_way way = 0; way < WAY_COUNT; way++) {
 		if (!find_way(kernel, space, way)) {

@@ -35,8 +35,10 @@ struct kernel {
 	const struct insn *at[WAY_COUNT][MARK_COUNT];
 };
 
-/* Takes @image, maps it in @space, and runs it once. */
-struct kernel *kernel_new(struct space *space, struct image *image, GError **error);
+/* Takes @image and maps it in @space. Also takes @tracee, which runs it, and fails if that is NULL.
+ */
+struct kernel *kernel_new(struct space *space, struct image *image, struct tracee *tracee,
+			  GError **error);
 void kernel_free(struct kernel *kernel);
 
 typedef struct kernel Kernel;

@@ -201,6 +201,15 @@ static void add_symbol(struct program *program, const char *name, guint start)
 		&(struct symbol){ start, program->code->len - start, g_intern_string(name) }, 1);
 }
 
+/* Unless the code ends within four bytes of such a boundary already. */
+static void pad_to_boundary(GByteArray *code)
+{
+	guint past = (code->len + 4) % FAR_BYTES, size = past > 4 ? FAR_BYTES - past : 0;
+	g_autofree uint8_t *zeros = g_malloc0(size);
+
+	g_byte_array_append(code, zeros, size);
+}
+
 static bool put_function(struct assembler *as, const char *text, GError **error)
 {
 	g_auto(GStrv) list = g_strsplit_set(text, " \n", -1);
@@ -208,8 +217,8 @@ static bool put_function(struct assembler *as, const char *text, GError **error)
 		as->current ? g_strdup_printf("f%u", as->current) : g_strdup("main");
 	GByteArray *code = as->program->code;
 
-	while (g_strv_contains((const char *const *)list, "far") && (code->len + 4) % FAR_BYTES > 4)
-		g_byte_array_append(code, (const uint8_t[]){ 0 }, 1);
+	if (g_strv_contains((const char *const *)list, "far"))
+		pad_to_boundary(code);
 	as->functions[as->current] = (struct function){ code->len, INSNS_PER_WORD };
 	put(as, PIECE_FRAME);
 	list_for_each(word, list) {

@@ -20,6 +20,12 @@ struct tracee {
 struct tracee *unicorn_tracee_new(const struct image *program, unsigned int thread,
 				  uint64_t extra_rounds, GError **error);
 
+/* Takes @tracee, and gives its first addresses, up to @limit. Fails if @tracee is NULL. */
+GArray *tracee_drain(struct tracee *tracee, guint limit, GError **error);
+
+/* Goes through those again. They must outlive it. */
+struct tracee *playback_tracee_new(const GArray *addresses);
+
 /* Takes two tracees. The system call that ends the first goes on in the second, @bias higher up. */
 struct tracee *exec_tracee_new(struct tracee *first, struct tracee *second, uint64_t bias);
 

@@ -2,6 +2,7 @@
 #include "tests/e2e/mock_board.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "decoders/code/elf_image.h"
 #include "harness/home.h"
@@ -14,6 +15,14 @@ void skip_unless_mock(void)
 	if (board_host_arch() != ARCH_X86_64)
 		skip();
 	skip_unless_live();
+}
+
+/* "mock" is a link into this. */
+static struct store *store;
+
+__attribute__((destructor)) static void dismantle(void)
+{
+	g_clear_pointer(&store, store_free);
 }
 
 void mock_board_prepare(const char *relay, enum mishap mishap)
@@ -34,7 +43,9 @@ void mock_board_prepare(const char *relay, enum mishap mishap)
 	image = elf_image_load(program, NULL);
 	assert_non_null(image);
 	space_load(space, image, 0);
-	assert_true(virtual_pmu_prepare(folder, space, mishap, NULL));
+	dismantle();
+	store = store_new(NULL);
+	assert_int_equal(symlink(virtual_pmu_prepare(store, space, mishap, NULL), folder), 0);
 	scratch_write(MOCK_PERF, script);
 	assert_int_equal(chmod(MOCK_PERF, 0700), 0);
 }

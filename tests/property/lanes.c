@@ -5,7 +5,6 @@
 #include "decoders/trace/trace_file.h"
 #include "harness/explore/recipe.h"
 #include "harness/source.h"
-#include "src/base/folder.h"
 #include "src/model/compare.h"
 #include "tests/seeds.h"
 
@@ -70,17 +69,18 @@ static char *compare_lanes(const struct run *run, bool instructions)
 	return NULL;
 }
 
-static char *lanes_give_the_run(GRand *random, const void *scratch)
+static char *lanes_give_the_run(GRand *random, const void *data)
 {
 	g_autoptr(Recipe) recipe = recipe_draw(draw(random, 100, G_MAXINT - 1));
-	struct recording *recording = recording_new(scratch, NULL);
+	const struct bench *bench = data;
+	struct recording *recording = recording_new(store_folder(bench->store), NULL);
 	g_autoptr(TestCase) c = NULL;
 	char *why = NULL;
 
 	table_for_each(key, unwanted)
 		g_tree_remove(recipe->settings, *key);
 	c = recipe_case(recipe);
-	if (c && c->source->record(c, NULL, recording, NULL) && !chdir(recording->folder)) {
+	if (c && c->source->record(c, bench, recording, NULL) && !chdir(recording->folder)) {
 		why = compare_lanes(&recording->run, true) ?: compare_lanes(&recording->run, false);
 		compared++;
 	}
@@ -90,10 +90,9 @@ static char *lanes_give_the_run(GRand *random, const void *scratch)
 
 static void random_runs_are_read_back(void **state)
 {
-	g_autofree char *scratch = folder_make_scratch(NULL);
+	g_autoptr(Store) store = store_new(NULL);
 
-	assert_for_seeds(CASES, lanes_give_the_run, scratch);
-	folder_remove(scratch);
+	assert_for_seeds(CASES, lanes_give_the_run, &(struct bench){ .store = store });
 	assert_in_range(compared, CASES / 2, CASES);
 }
 
