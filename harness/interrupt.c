@@ -21,10 +21,8 @@ int interrupt_hold(void)
 	sigprocmask(SIG_BLOCK, &held, NULL);
 	signal(SIGINT, SIG_DFL);
 	signal(SIGTERM, SIG_DFL);
-	/* A reader that goes away must not cost the results, and children must be ours to wait for.
-	 */
+	/* A reader that goes away must not cost the results. */
 	signal(SIGPIPE, SIG_IGN);
-	signal(SIGCHLD, SIG_DFL);
 	return signalfd(-1, &held, SFD_CLOEXEC);
 }
 

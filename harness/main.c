@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <fcntl.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "harness/command.h"
 #include "src/base/each.h"
+#include "src/base/janitor.h"
 #include "src/base/text.h"
 
 static const struct command *const commands[] = {
@@ -28,7 +31,11 @@ static void print_usage(FILE *out)
 static enum status run(const struct command *command, char **argv)
 {
 	g_autoptr(GError) error = NULL;
-	enum status status = command->main(command, argv, &error);
+	enum status status;
+
+	janitor_hire();
+	status = command->main(command, argv, &error);
+	janitor_dismiss();
 
 	/* A pipe's reader may leave early, but a file must get all. */
 	if (!error && (fflush(stdout) || ferror(stdout)) &&
@@ -50,6 +57,9 @@ int main(int argc, char **argv)
 	for (int fd = 0; fd <= STDERR_FILENO; fd++)
 		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
 			return STATUS_ERROR;
+	/* Whatever we inherit, we must be able to wait for our children and to read our files. */
+	signal(SIGCHLD, SIG_DFL);
+	umask(umask(0) & ~(mode_t)S_IRWXU);
 	setlocale(LC_CTYPE, "C.UTF-8");
 
 	if (argc > 1 && (g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h"))) {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "src/base/cursor.h"
+#include "src/base/janitor.h"
 #include "src/base/spawn.h"
 
 /*
@@ -127,6 +128,7 @@ int child_stop(GPid pid)
 
 	kill(-pid, SIGKILL);
 	kill(pid, SIGKILL);
+	janitor_forget_group(pid);
 	waitpid(pid, &status, 0);
 	return status;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "src/base/folder.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
@@ -8,8 +9,13 @@
 #include <sys/file.h>
 
 #include "src/base/error.h"
+#include "src/base/janitor.h"
 
 #define OPEN_FOLDERS 8
+
+/* Some network file systems refuse every lease in the same words. */
+#define LEASE_TRIES 500
+#define LEASE_PAUSE_US 1000
 
 static int by_name(const void *a, const void *b)
 {
@@ -54,7 +60,17 @@ bool file_copy(const char *from, const char *to, int mode, GError **error)
 						G_FILE_SET_CONTENTS_CONSISTENT, mode, error);
 }
 
-int folder_lock(const char *path)
+/* The kernel grants a read lease only while nobody has the file open for writing. */
+void file_await_runnable(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	for (int i = 0; i < LEASE_TRIES && fcntl(fd, F_SETLEASE, F_RDLCK) && errno == EAGAIN; i++)
+		g_usleep(LEASE_PAUSE_US);
+	close(fd);
+}
+
+FolderLock folder_lock(const char *path)
 {
 	int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
@@ -62,11 +78,19 @@ int folder_lock(const char *path)
 	return fd;
 }
 
+void folder_unlock(FolderLock lock)
+{
+	close(lock);
+}
+
 char *folder_make_scratch(GError **error)
 {
 	g_autofree char *made = g_dir_make_tmp("perfvet-XXXXXX", error);
+	char *path = made ? g_canonicalize_filename(made, NULL) : NULL;
 
-	return made ? g_canonicalize_filename(made, NULL) : NULL;
+	if (path)
+		janitor_note_folder(path);
+	return path;
 }
 
 FILE *folder_nameless_file(GError **error)

@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #include "src/base/error.h"
+#include "src/base/janitor.h"
 
 #define STACK_BYTES (1 << 16)
 
@@ -32,6 +33,8 @@ static bool arrange_descriptors(const struct launch *launch)
 {
 	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
 
+	if (nothing < 0)
+		return false;
 	close_range(STDERR_FILENO + 1, UINT_MAX, CLOSE_RANGE_CLOEXEC);
 	if (dup2(nothing, STDIN_FILENO) < 0)
 		return false;
@@ -49,12 +52,14 @@ static int become(void *data)
 	sigset_t none;
 
 	setpgid(0, 0);
+	janitor_note_group(getpid());
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 	setrlimit(RLIMIT_FSIZE, &(struct rlimit){ spec->max_bytes, spec->max_bytes });
 	if (spec->drop_syslog)
 		prctl(PR_CAPBSET_DROP, CAP_SYSLOG);
 	signal(SIGPIPE, SIG_DFL);
+	signal(SIGXFSZ, SIG_DFL);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	/* Unlike execve(), this gives a script without "#!" to the shell. */
@@ -92,8 +97,10 @@ GPid spawn(const struct child_spec *spec, struct spawn_pipe *pipes, unsigned int
 			    &launch);
 	failure = pid < 0 ? errno : 0;
 	close(launch.report);
-	if (pid > 0 && read(report.ours, &failure, sizeof(failure)) > 0)
+	if (pid > 0 && read(report.ours, &failure, sizeof(failure)) > 0) {
+		janitor_forget_group(pid);
 		waitpid(pid, NULL, 0);
+	}
 	close(report.ours);
 	for (unsigned int i = 0; i < launch.count; i++) {
 		close(launch.ends[i]);
