@@ -5,6 +5,7 @@
 #include "src/base/error.h"
 
 #define MARKER "perfvet-finding"
+#define FINDING_BYTES 4096
 
 GStrv sanitizer_parse(const char *command, GError **error)
 {
@@ -64,4 +65,23 @@ void sanitizer_examine(struct child *child)
 	g_match_info_fetch_pos(match, 0, &start, NULL);
 	child->end = CHILD_FLAGGED;
 	child->status = start;
+}
+
+char *sanitizer_finding(const struct child *child)
+{
+	g_autofree char *text = g_strndup(child->err->str + child->status, FINDING_BYTES);
+	g_autoptr(GRegex) clutter =
+		g_regex_new("^==\\d+==|0x[[:xdigit:]]+(: | (?=in ))", G_REGEX_RAW, 0, NULL);
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+	GString *finding = g_string_new(NULL);
+
+	list_for_each(line, lines) {
+		g_autofree char *plain =
+			g_regex_replace_literal(clutter, *line, -1, 0, "", 0, NULL);
+
+		if (!*g_strstrip(plain))
+			break;
+		g_string_append_printf(finding, "%s%s", finding->len ? "; " : "", plain);
+	}
+	return g_string_free(finding, FALSE);
 }

@@ -13,3 +13,6 @@ GStrv sanitizer_environment(GStrv environment);
 
 /* If a checker has found something in a @child that ran to its end, makes that how it ended. */
 void sanitizer_examine(struct child *child);
+
+/* The first paragraph of that finding, as one line without process ids and code addresses. */
+char *sanitizer_finding(const struct child *child);
