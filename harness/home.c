@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "harness/home.h"
 
+#include <stdlib.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "src/base/each.h"
@@ -8,7 +10,9 @@
 
 char *home_path(const char *first, ...)
 {
-	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+	/* A chroot may have no /proc. */
+	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL) ?:
+					   realpath((const char *)getauxval(AT_EXECFN), NULL);
 	g_autofree char *folder = g_path_get_dirname(program ?: "");
 	g_autofree char *rest = NULL;
 	va_list args;

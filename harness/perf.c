@@ -4,12 +4,15 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "harness/allowance.h"
+#include "harness/needs/kernel.h"
 #include "harness/sanitizer.h"
+#include "harness/shortage.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
+#include "src/base/folder.h"
 #include "src/base/text.h"
 
-#define MAX_OUTPUT_BYTES (32 << 20)
 #define LAST_WORDS_BYTES 400
 #define OPENCSD "libopencsd"
 
@@ -26,8 +29,9 @@ static GStrv set_all(GStrv environment, const char *const *variables)
 /* The rest of our environment stays, since a wrapper script or a private build may need it. */
 static GStrv hermetic_environment(const struct perf_call *call)
 {
-	static const char *const unwanted[] = { "PERF_BUILDID_DIR", "PERF_CPUID", "PERF_PAGER",
-						"PERF_CONFIG_NOSYSTEM", "PERF_CONFIG_NOGLOBAL" };
+	static const char *const unwanted[] = { "PERF_BUILDID_DIR",	"PERF_CPUID",
+						"PERF_PAGER",		"PERF_CONFIG_NOSYSTEM",
+						"PERF_CONFIG_NOGLOBAL", "PERF_TEST_ATTR" };
 	static const char *const settings[] = { PERF_ENVIRONMENT, NULL };
 	GStrv environment = g_environ_setenv(g_get_environ(), "HOME", call->folder, TRUE);
 
@@ -56,6 +60,16 @@ void perf_add_command(const struct perf *perf, GStrvBuilder *words)
 	g_strv_builder_add(words, perf->path);
 }
 
+/* Where a user may lock only so much in all, the recordings of all runs take turns. */
+static struct child *run_in_turn(const struct child_spec *spec, bool records, GError **error)
+{
+	held_lock lock = records && rings_are_scarce() ?
+				 folder_lock("/sys/bus/event_source/devices/software") :
+				 -1;
+
+	return child_run(spec, error);
+}
+
 struct child *perf_run(const struct perf *perf, const struct perf_call *call, GString *log,
 		       GError **error)
 {
@@ -68,12 +82,14 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 		.folder = call->folder,
 		.input = input,
 		.seconds = perf->seconds,
-		.max_bytes = call->max_bytes ?: MAX_OUTPUT_BYTES,
+		.max_bytes = call->max_bytes ?: PERF_MAX_OUTPUT_BYTES,
 		.cancel_fd = perf->cancel_fd,
 		.drop_syslog = perf->drop_syslog,
 		.consumer = call->consumer,
 	};
-	struct child *child;
+	bool records = g_str_equal(*call->args, "record"),
+	     writes = records || g_str_equal(*call->args, "inject");
+	g_autoptr(Child) child = NULL;
 
 	if (call->command)
 		g_strv_builder_addv(builder, (const char **)call->command);
@@ -83,10 +99,15 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 	argv = g_strv_builder_end(builder);
 	spec.argv = (const char *const *)argv;
 	log_command(call, argv, log);
-	child = child_run(&spec, error);
-	if (child)
-		sanitizer_examine(child);
-	return child;
+	/* perf does not always say so when a write fails. */
+	if (writes && !allowance_has_room(call->folder, error))
+		return NULL;
+	child = run_in_turn(&spec, records, error);
+	if (!child || (writes && !allowance_has_room(call->folder, error)) ||
+	    !shortage_ruled_out(child, error))
+		return NULL;
+	sanitizer_examine(child);
+	return g_steal_pointer(&child);
 }
 
 static struct child *ask_version(const struct perf *perf, const char *variable, GError **error)
@@ -183,8 +204,8 @@ bool perf_lacks_opencsd(const struct perf *perf)
 char *perf_last_words(const struct child *child)
 {
 	const GString *err = child->err;
-	size_t start = child->end == CHILD_FLAGGED ? (size_t)child->status :
-						     err->len - MIN(err->len, LAST_WORDS_BYTES);
+	g_autofree char *finding = child->end == CHILD_FLAGGED ? sanitizer_finding(child) : NULL;
+	const char *words = finding ?: err->str + err->len - MIN(err->len, LAST_WORDS_BYTES);
 
-	return g_strstrip(g_strdelimit(g_strndup(err->str + start, LAST_WORDS_BYTES), "\n\t", ' '));
+	return g_strstrip(g_strdelimit(g_strndup(words, LAST_WORDS_BYTES), "\n\t", ' '));
 }

@@ -19,6 +19,9 @@ struct perf {
 /* The variables that keep the user's configuration away from perf; HOME is set apart from these. */
 #define PERF_ENVIRONMENT "PERF_CONFIG=/dev/null", "LC_ALL=C", "DEBUGINFOD_URLS="
 
+/* For each output of a call, and each file that it writes. */
+#define PERF_MAX_OUTPUT_BYTES (32 << 20)
+
 /* Finds @program, as a shell would, and asks it for its version. A perf that cannot tell is no
  * error. */
 struct perf *perf_open(const char *program, double seconds, int cancel_fd, GError **error);
@@ -43,7 +46,10 @@ struct perf_call {
 /* Adds the words that start perf. */
 void perf_add_command(const struct perf *perf, GStrvBuilder *words);
 
-/* Also appends the command to @log. */
+/*
+ * Also appends the command to @log. Fails if perf cannot be started, or if the machine has kept it
+ * short of something, since how it ended then says nothing about it.
+ */
 struct child *perf_run(const struct perf *perf, const struct perf_call *call, GString *log,
 		       GError **error);
 

@@ -70,7 +70,7 @@ $$(NATIVE_$(1))/%: workloads/native/%.S $$(wildcard workloads/trace/*.inc) workl
 	@mkdir -p $$(@D) && rm -f $$@.missing
 	$$(CC_$(1)) -nostdlib -static -Wl,-Ttext-segment=0x7654320000 -o $$@ $$<
 
-$$(NATIVE_$(1))/stage: workloads/native/stage.c workloads/native/protocol.h
+$$(NATIVE_$(1))/stage: workloads/native/stage.c $$(wildcard workloads/native/*.h)
 	@mkdir -p $$(@D)
 	$$(CC_$(1)) $$(LANGUAGE) -O2 -static -s -o $$@ $$<
 

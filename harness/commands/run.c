@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "harness/allowance.h"
 #include "harness/cases/known.h"
 #include "harness/cases/shard.h"
 #include "harness/cases/suite.h"
@@ -136,7 +137,7 @@ static enum status run_with(struct run_options *options, GError **error)
 	enum status status;
 	int cancel_fd;
 
-	if (!suite || !home_is_complete(error))
+	if (!suite || !home_is_complete(error) || !allowance_claim(&options->jobs, error))
 		return STATUS_ERROR;
 	cancel_fd = interrupt_hold();
 	status = run_suite(options, suite, cancel_fd, error);

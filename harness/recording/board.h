@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
+#include "harness/needs/kernel.h"
 #include "src/model/request.h"
 
 /* A machine with a trace PMU, as its sysfs tells: this one, the mock's, or a kit's. */
@@ -13,8 +14,7 @@ struct board {
 /* A file of this name in the PMU's folder says that the mock stands behind it. */
 #define BOARD_MOCK_FILE "perfvet-mock"
 
-#define NEEDS_WHOLE_CPUS \
-	"needs to record whole CPUs: run as root, or `sudo sysctl kernel.perf_event_paranoid=0`"
+#define NEEDS_WHOLE_CPUS "needs to record whole CPUs: " WHOLE_CPUS_REMEDY
 
 /* The architecture that perfvet itself runs on. */
 enum arch board_host_arch(void);

@@ -37,17 +37,25 @@ struct recording *recording_follow(struct recording *recording, GError **error)
 	return next;
 }
 
+static bool save(const struct recording *recording, const char *name, const GString *bytes,
+		 GError **error)
+{
+	g_autofree char *path = g_build_filename(recording->folder, name, NULL);
+
+	return g_file_set_contents_full(path, bytes->str, (gssize)bytes->len,
+					G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
 bool recording_end(struct recording *recording, const struct child *child, bool piped,
 		   GError **error)
 {
-	g_autofree char *path = g_build_filename(recording->folder, RECORDING_FILE, NULL),
-			*end = child_describe_end(child), *words = perf_last_words(child);
+	g_autofree char *end = child_describe_end(child), *words = perf_last_words(child);
 
 	recording->timed_out = child->end == CHILD_TIMED_OUT;
 	if (!child_succeeded(child))
 		recording->failure = g_strjoin(*words ? ": " : "", end, words, NULL);
-	return !piped || g_file_set_contents_full(path, child->out->str, (gssize)child->out->len,
-						  G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+	return (!recording->failure || save(recording, RECORDING_STDERR, child->err, error)) &&
+	       (!piped || save(recording, RECORDING_FILE, child->out, error));
 }
 
 static void free_one(struct recording *recording)

@@ -11,7 +11,8 @@
 
 #define RECORDING_FILE "perf.data"
 #define RECORDING_SYMFS "symfs"
-#define RECORDING_PROGRAM "program" /* if the case spells one out */
+#define RECORDING_STDERR "stderr.txt" /* if perf record has failed */
+#define RECORDING_PROGRAM "program"   /* if the case spells one out */
 
 /* What the reference makes of a recording, set against the truth. */
 struct audit {

@@ -2,7 +2,7 @@
 #include "harness/recording/studio.h"
 
 #include <sched.h>
-#include <unistd.h>
+#include <string.h>
 
 #include "harness/home.h"
 #include "harness/recording/virtual_pmu.h"
@@ -30,19 +30,30 @@ struct studio {
 	const char *mock; /* the folder with its plan; NULL for real hardware */
 };
 
-char *studio_lack(const struct trace_request *request, bool mock)
+char *studio_mock_lack(enum arch arch)
 {
 	g_autofree char *foreign_perf = home_path(FOREIGN_ROOT, "usr/bin/perf", NULL),
-			*qemu = g_find_program_in_path("qemu-aarch64");
-	g_auto(Board) board = board_here(request->arch);
+			*library = home_path("vpmu", NULL), *qemu = NULL;
 
-	if (!mock)
-		return board_lack(&board, request);
-	if (request->arch != board_host_arch() &&
-	    !(qemu && g_file_test(foreign_perf, G_FILE_TEST_EXISTS)))
-		return g_strdup("needs an arm64 perf to record with: `make deps arm64-perf`");
-	return request_is_cpu_wide(request) && !board.privileged ? g_strdup(NEEDS_WHOLE_CPUS) :
-								   NULL;
+	if (strpbrk(library, ":;"))
+		return g_strdup(
+			"needs perfvet in a folder whose path has no ':' or ';', which LD_LIBRARY_PATH cannot hold");
+	if (arch == board_host_arch())
+		return NULL;
+	qemu = g_find_program_in_path("qemu-aarch64");
+	return qemu && g_file_test(foreign_perf, G_FILE_TEST_EXISTS) ?
+		       NULL :
+		       g_strdup("needs an arm64 perf to record with: `make deps arm64-perf`");
+}
+
+char *studio_lack(const struct trace_request *request, bool mock)
+{
+	g_auto(Board) board = board_here(request->arch);
+	char *lack = mock ? studio_mock_lack(request->arch) : board_lack(&board, request);
+
+	return !lack && request_is_cpu_wide(request) && !rings_can_be_wide() ?
+		       g_strdup(NEEDS_WHOLE_CPUS) :
+		       lack;
 }
 
 static char *stage_path(void)
@@ -157,7 +168,7 @@ static bool set_up_mock(struct studio *studio, enum mishap mishap,
 }
 
 /* A trace unit serves one event at a time, so all of perfvet's recordings on it take turns. */
-static int claim_hardware(const struct board *board)
+static FolderLock claim_hardware(const struct board *board)
 {
 	g_autofree char *pmu = board_pmu_path(board, NULL);
 
@@ -170,7 +181,7 @@ bool studio_record(const struct test_case *c, enum arch arch, bool mock, const s
 	struct studio studio = { bench->perf, bench->store, take_request(c, arch), board_here(arch),
 				 NULL };
 	struct image *relay = workload_load(workload_native(arch), "relay", error);
-	int claim = mock ? -1 : claim_hardware(&studio.board);
+	held_lock claim = mock ? -1 : claim_hardware(&studio.board);
 	g_autoptr(GArray) spots = NULL;
 	bool made = relay;
 
@@ -179,8 +190,6 @@ bool studio_record(const struct test_case *c, enum arch arch, bool mock, const s
 	made = made && (!mock || set_up_mock(&studio, case_choice(c, "mishap"), recording, error));
 	spots = made ? find_spots(&studio, case_is(c, "everywhere", "yes"), error) : NULL;
 	made = spots && make_takes(&studio, spots, recording, error);
-	if (claim >= 0)
-		close(claim);
 	board_clear(&studio.board);
 	return made;
 }

@@ -9,6 +9,9 @@
 /* The key that says what the mock does to a run. */
 extern const struct setting studio_mock_settings[];
 
+/* NULL if the mock can be loaded into a perf for @arch; otherwise what is missing. */
+char *studio_mock_lack(enum arch arch);
+
 /* NULL if such a take can be made here; otherwise what is missing, and how to get it. */
 char *studio_lack(const struct trace_request *request, bool mock);
 

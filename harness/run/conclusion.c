@@ -10,6 +10,7 @@
 #include "reports/results_file.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
+#include "src/base/folder.h"
 
 #define STAMP_WITHIN 128
 
@@ -44,6 +45,9 @@ static bool write_file(const char *out, const char *name, char *text, GError **e
 
 bool conclusion_write(const char *out, const GPtrArray *runs, GError **error)
 {
+	/* Of two runs that end at once, one writes all three files last. */
+	held_lock lock = folder_lock(out);
+
 	return (runs->len > 1 ||
 		(write_file(out, RESULTS_FILE, results_file_render(runs->pdata[0]), error) &&
 		 write_file(out, "junit.xml", junit_render(runs->pdata[0]), error))) &&

@@ -37,8 +37,16 @@ bool evidence_open(const char *out, GError **error)
 	return true;
 }
 
-static void discard(const char *folder)
+/* So that a folder comes after what is in it. */
+static int longest_first(const void *a, const void *b)
 {
+	return (int)strlen(*(char *const *)b) - (int)strlen(*(char *const *)a);
+}
+
+/* Under the lock, which keeps us from a folder that another run is still filling. */
+static void discard(const char *out, const char *folder)
+{
+	held_lock lock = folder_lock(out);
 	g_autofree char *manifest = g_build_filename(folder, MANIFEST, NULL);
 	g_auto(GStrv) names = g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ?
 				      NULL :
@@ -46,6 +54,7 @@ static void discard(const char *folder)
 
 	if (!names)
 		return;
+	qsort(names, g_strv_length(names), sizeof(*names), longest_first);
 	list_for_each(name, names) {
 		g_autofree char *path = g_build_filename(folder, *name, NULL);
 
@@ -75,7 +84,7 @@ void evidence_discard(const char *out, const char *name)
 
 		existed = !lstat(folder, &status);
 		if (existed)
-			discard(folder);
+			discard(out, folder);
 	}
 }
 
@@ -95,22 +104,25 @@ static char *make_folder(const char *out, const char *name, GError **error)
 
 struct keeper {
 	const char *folder;
-	GString *manifest; /* latest first, so that a folder comes after what is in it */
+	int manifest;
 };
 
-static char *claim(struct keeper *keeper, const char *name)
+/* A file is listed before it is written, so that the list is whole even if we are killed. */
+static char *claim(struct keeper *keeper, const char *name, GError **error)
 {
-	g_string_prepend(g_string_prepend_c(keeper->manifest, '\n'), name);
-	return g_build_filename(keeper->folder, name, NULL);
+	if (dprintf(keeper->manifest, "%s\n", name) >= 0)
+		return g_build_filename(keeper->folder, name, NULL);
+	set_errno_error(error, keeper->folder);
+	return NULL;
 }
 
 static bool keep_bytes(struct keeper *keeper, const char *name, const char *bytes, size_t size,
 		       int mode, GError **error)
 {
-	g_autofree char *path = claim(keeper, name);
+	g_autofree char *path = claim(keeper, name, error);
 
-	return g_file_set_contents_full(path, bytes ?: "", (gssize)size, G_FILE_SET_CONTENTS_NONE,
-					mode, error);
+	return path && g_file_set_contents_full(path, bytes ?: "", (gssize)size,
+						G_FILE_SET_CONTENTS_NONE, mode, error);
 }
 
 static bool keep_copy(struct keeper *keeper, const char *from, const char *name, GError **error)
@@ -130,6 +142,7 @@ static bool keep_recording(struct keeper *keeper, const char *from, GError **err
 	g_ptr_array_add(names, g_strdup(RECORDING_FILE));
 	g_ptr_array_add(names, g_strdup(RECORDING_SYMFS));
 	g_ptr_array_add(names, g_strdup(RECORDING_PROGRAM));
+	g_ptr_array_add(names, g_strdup(RECORDING_STDERR));
 	g_ptr_array_add(names, g_strdup(ACCOUNT_FILE));
 	for (guint i = 0; i < names->len; i++) {
 		const char *name = names->pdata[i];
@@ -140,7 +153,9 @@ static bool keep_recording(struct keeper *keeper, const char *from, GError **err
 			return false;
 		if (!parts)
 			continue;
-		copy = claim(keeper, name);
+		copy = claim(keeper, name, error);
+		if (!copy)
+			return false;
 		mkdir(copy, 0777);
 		ptr_array_for_each(const char, part, parts)
 			g_ptr_array_add(names, g_build_filename(name, part, NULL));
@@ -164,25 +179,35 @@ static bool keep_commands(struct keeper *keeper, const struct recording *recordi
 	return keep_bytes(keeper, "commands.sh", script->str, script->len, 0777, error);
 }
 
+static bool keep_all(struct keeper *keeper, const struct ruling *ruling, GError **error)
+{
+	bool kept = keep_recording(keeper, ruling->recording->folder, error) &&
+		    keep_commands(keeper, ruling->recording, ruling, error);
+
+	array_for_each(const struct exhibit, exhibit, ruling->exhibits)
+		kept = kept && keep_bytes(keeper, exhibit->name, exhibit->text,
+					  strlen(exhibit->text), 0666, error);
+	return kept;
+}
+
 bool evidence_keep(const char *out, const struct ruling *ruling, GError **error)
 {
-	const struct recording *recording = ruling->recording;
-	g_autofree char *folder = make_folder(out, ruling->result->name, error),
-			*manifest_path = NULL;
-	g_autoptr(GString) manifest = g_string_new(NULL);
-	struct keeper keeper = { folder, manifest };
+	held_lock lock = folder_lock(out);
+	g_autofree char *folder = make_folder(out, ruling->result->name, error), *manifest = NULL;
+	struct keeper keeper = { folder };
 	bool kept;
 
 	if (!folder)
 		return false;
-	kept = keep_recording(&keeper, recording->folder, error) &&
-	       keep_commands(&keeper, recording, ruling, error);
-	array_for_each(const struct exhibit, exhibit, ruling->exhibits)
-		kept = kept && keep_bytes(&keeper, exhibit->name, exhibit->text,
-					  strlen(exhibit->text), 0666, error);
-	manifest_path = g_build_filename(folder, MANIFEST, NULL);
-	ruling->result->files = text_printable(folder);
-	return g_file_set_contents_full(manifest_path, manifest->str, -1, G_FILE_SET_CONTENTS_NONE,
-					0666, kept ? error : NULL) &&
-	       kept;
+	manifest = g_build_filename(folder, MANIFEST, NULL);
+	keeper.manifest = open(manifest, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	kept = keeper.manifest < 0 ? set_errno_error(error, manifest) :
+				     keep_all(&keeper, ruling, error);
+	close(keeper.manifest);
+	/* On a full disk, the reports need the room more. */
+	if (kept)
+		ruling->result->files = text_printable(folder);
+	else
+		folder_remove(folder);
+	return kept;
 }

@@ -14,7 +14,7 @@
 #define MAX_JOBS 256
 #define MAX_REPEAT 1000
 
-/* Each live case locks ring buffers, and an ordinary user may lock only so much. */
+/* Each live case locks ring buffers, and this many fit into what any user may lock. */
 #define MAX_DEFAULT_JOBS 6
 
 void run_options_clear(struct run_options *options)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The real kernel records a workload that keeps its own account. */
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "harness/recording/workload.h"
 #include "harness/source.h"
@@ -101,16 +100,12 @@ static void read_back(struct recording *recording)
 static struct child *run_perf(const struct perf *perf, char **args, struct recording *recording,
 			      GError **error)
 {
-	int lock = recording->options->all_cpus ?
-			   folder_lock("/sys/bus/event_source/devices/breakpoint") :
-			   -1;
-	struct child *child =
-		perf_run(perf, &(struct perf_call){ recording->folder, (const char *const *)args },
-			 recording->commands, error);
+	held_lock lock = recording->options->all_cpus ?
+				 folder_lock("/sys/bus/event_source/devices/breakpoint") :
+				 -1;
 
-	if (lock >= 0)
-		close(lock);
-	return child;
+	return perf_run(perf, &(struct perf_call){ recording->folder, (const char *const *)args },
+			recording->commands, error);
 }
 
 static bool record(const struct test_case *c, const struct bench *bench,
@@ -151,7 +146,7 @@ static const struct source live_source = {
 	.name = "live",
 	.rank = 1,
 	.truth = TRUTH_ACCOUNT,
-	.needs = "perf-events breakpoints symbols",
+	.needs = "perf-events mounts breakpoints symbols",
 	.workloads = "live",
 	.settings = (const struct setting *const[]){ settings, NULL },
 	.validate = validate,

@@ -81,7 +81,7 @@ const struct source vpmu_pt_source = {
 	RECORDED,
 	.rank = 4,
 	.name = "vpmu-pt",
-	.needs = "perf-events preload symbols",
+	.needs = "perf-events mounts preload symbols",
 	.settings = (const struct setting *const[]){ take_settings, take_pt_settings,
 						     studio_mock_settings, NULL },
 };
@@ -92,7 +92,7 @@ const struct source vpmu_etm_source = {
 	.rank = 5,
 	.name = "vpmu-etm",
 	.slow = true,
-	.needs = "perf-events opencsd symbols",
+	.needs = "perf-events mounts opencsd symbols",
 	.settings = (const struct setting *const[]){ take_settings, studio_mock_settings, NULL },
 };
 REGISTER(sources, vpmu_etm_source);
@@ -101,7 +101,7 @@ const struct source hw_pt_source = {
 	RECORDED,
 	.rank = 7,
 	.name = "hw-pt",
-	.needs = "perf-events symbols",
+	.needs = "perf-events mounts symbols",
 	.settings = (const struct setting *const[]){ take_settings, take_pt_settings, NULL },
 };
 REGISTER(sources, hw_pt_source);
@@ -110,7 +110,7 @@ const struct source hw_etm_source = {
 	RECORDED,
 	.rank = 8,
 	.name = "hw-etm",
-	.needs = "perf-events opencsd symbols",
+	.needs = "perf-events mounts opencsd symbols",
 	.settings = (const struct setting *const[]){ take_settings, NULL },
 };
 REGISTER(sources, hw_etm_source);

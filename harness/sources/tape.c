@@ -7,11 +7,13 @@
 
 #include "harness/home.h"
 #include "harness/recording/board.h"
+#include "harness/recording/studio.h"
 #include "harness/recording/tape.h"
 #include "harness/recording/virtual_pmu.h"
 #include "harness/source.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
+#include "src/base/folder.h"
 #include "src/base/text.h"
 #include "src/sim/program.h"
 
@@ -51,7 +53,7 @@ static const struct setting settings[] = {
 
 static char *lack(const struct test_case *c, const struct kit *kit)
 {
-	return board_host_arch() == ARCH_X86_64 ? NULL :
+	return board_host_arch() == ARCH_X86_64 ? studio_mock_lack(ARCH_X86_64) :
 						  g_strdup("needs an x86-64 perf to record with");
 }
 
@@ -70,8 +72,10 @@ static bool write_program(struct tape *tape, GError **error)
 	while (program->code->len < PROGRAM_BYTES)
 		g_byte_array_append(program->code, (const uint8_t[]){ 0 }, 1);
 	g_array_prepend_vals(program->symbols, names, G_N_ELEMENTS(names));
-	return program_write(program, tape->program, error) &&
-	       g_file_get_contents(tape->program, &bytes, &tape->program_size, error);
+	if (!program_write(program, tape->program, error))
+		return false;
+	file_await_runnable(tape->program);
+	return g_file_get_contents(tape->program, &bytes, &tape->program_size, error);
 }
 
 static void read_log(struct tape *tape, const char *mock)
@@ -148,7 +152,7 @@ static const struct source vpmu_tape_source = {
 	.name = "vpmu-tape",
 	.rank = 6,
 	.truth = TRUTH_TAPE,
-	.needs = "perf-events preload symbols",
+	.needs = "perf-events mounts preload symbols temporary-programs",
 	.settings = (const struct setting *const[]){ settings, NULL },
 	.lack = lack,
 	.record = record,

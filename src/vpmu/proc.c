@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The files that the mock puts in place of some in /proc, and the one that it writes. */
+#include <err.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -46,13 +47,16 @@ void log_line(const char *format, ...)
 	va_list list;
 	FILE *file;
 
-	snprintf(path, sizeof(path), "%s/" VPMU_LOG_FILE, plan_folder);
-	file = plan.plays_tape ? fopen(path, "ae") : NULL;
-	if (!file)
+	if (!plan.plays_tape)
 		return;
+	snprintf(path, sizeof(path), "%s/" VPMU_LOG_FILE, plan_folder);
+	file = fopen(path, "ae");
+	if (!file)
+		err(MOCK_FAILED, "%s", path);
 	va_start(list, format);
 	vfprintf(file, format, list);
 	va_end(list);
 	fputc('\n', file);
-	fclose(file);
+	if (fclose(file))
+		err(MOCK_FAILED, "%s", path);
 }

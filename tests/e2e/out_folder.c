@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "tests/e2e/fixture.h"
+#include "tests/e2e/launcher.h"
 
 #define KEPT "out/" SIM_CASE
 #define FAILING "run --perf stand-ins/silent " SIM_CASE
@@ -68,6 +68,31 @@ static void a_users_report_stays(void **state)
 	assert_lacks(scratch_read("out/junit.xml"), "<failure");
 }
 
+static void a_failed_recording_keeps_what_perf_said(void **state)
+{
+	skip_unless_live();
+	write_wrapper("[ $1 = record ] || exec perf \"$@\"; seq 1000 >&2; exit 3");
+	assert_exits(1, "run --perf ./perf " LIVE_CASE);
+	assert_contains(scratch_read("out/" LIVE_CASE "/stderr.txt"), "1\n2\n3\n");
+	assert_exits(0, "run " LIVE_CASE);
+	assert_false(scratch_has("out/" LIVE_CASE));
+}
+
+static void two_runs_may_share_the_folder(void **state)
+{
+	GPid one = perfvet_start(NULL, FAILING " --repeat 5 --label run-one", NULL),
+	     other = perfvet_start(NULL, FAILING " --repeat 5 --label run-two", NULL);
+
+	assert_ends(one, 1);
+	assert_ends(other, 1);
+	assert_case(SIM_CASE, "fail", KEPT);
+	assert_contains(scratch_read("out/report.html"),
+			strstr(scratch_read("out/results.json"), "run-one") ? "run-one" :
+									      "run-two");
+	assert_exits(0, "run " SIM_CASE);
+	assert_false(scratch_has(KEPT) || scratch_has(KEPT "~2"));
+}
+
 /* Not even root can make a folder inside a file. */
 static void an_unwritable_folder_is_refused_before_any_case(void **state)
 {
@@ -87,6 +112,8 @@ int main(void)
 		e2e_test(a_link_to_kept_files_is_not_followed),
 		e2e_test(a_users_results_json_stays),
 		e2e_test(a_users_report_stays),
+		e2e_test(a_failed_recording_keeps_what_perf_said),
+		e2e_test(two_runs_may_share_the_folder),
 		e2e_test(an_unwritable_folder_is_refused_before_any_case),
 	};
 

@@ -48,6 +48,9 @@ static unsigned long long now(void)
 	return (unsigned long long)time.tv_sec * 1000000000 + (unsigned long long)time.tv_nsec;
 }
 
+/* An account with a line missing would be held against perf. */
+#define enter(...) (dprintf(account, __VA_ARGS__) < 0 ? err(1, "account") : (void)0)
+
 static void hold_to(int wanted)
 {
 	cpu_set_t only;
@@ -68,19 +71,17 @@ void account_begin(unsigned int thread)
 	}
 	number = thread;
 	hold_to(sched_getcpu());
-	dprintf(account, "task %u %d %d\n", number, getpid(), gettid());
+	enter("task %u %d %d\n", number, getpid(), gettid());
 }
 
 void account_end(void)
 {
-	if (dprintf(account, "end\n") < 0)
-		err(1, "account");
+	enter("end\n");
 }
 
 static void note(const char *what, uintptr_t function, uintptr_t address, unsigned long long before)
 {
-	dprintf(account, "%s %u %d %lu %lu %llu %llu\n", what, number, cpu, function, address,
-		before, now());
+	enter("%s %u %d %lu %lu %llu %llu\n", what, number, cpu, function, address, before, now());
 }
 
 void do_call(void)
@@ -118,7 +119,7 @@ void do_mark(void)
 		time = now();
 		getrusage(RUSAGE_THREAD, &after);
 	} while (before.ru_nvcsw != after.ru_nvcsw || before.ru_nivcsw != after.ru_nivcsw);
-	dprintf(account, "mark %u %llu %ld %ld\n", number, time, after.ru_nvcsw, after.ru_nivcsw);
+	enter("mark %u %llu %ld %ld\n", number, time, after.ru_nvcsw, after.ru_nivcsw);
 }
 
 void do_move(void)

@@ -33,8 +33,10 @@ int main(void)
 		work(4);
 	} while (generation + 1 < GENERATIONS && !(child = fork()) && ++generation);
 
+	if (child < 0)
+		err(1, "fork");
 	if (child) {
-		if (child < 0 || waitpid(child, &status, 0) < 0 || status)
+		if (waitpid(child, &status, 0) < 0 || status)
 			errx(1, "the child failed");
 		work(3);
 	}

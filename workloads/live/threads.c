@@ -4,6 +4,7 @@
  * yields or sleeps. Thread 3 works on another CPU; the others compete for one.
  */
 #include <err.h>
+#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdint.h>
@@ -42,8 +43,8 @@ int main(void)
 
 	account_begin(0);
 	for (uintptr_t thread = 1; thread < THREADS; thread++)
-		if (pthread_create(&threads[thread], NULL, start, (void *)thread))
-			errx(1, "cannot start a thread");
+		if ((errno = pthread_create(&threads[thread], NULL, start, (void *)thread)))
+			err(1, "cannot start a thread");
 	work(0);
 	for (int thread = 1; thread < THREADS; thread++)
 		pthread_join(threads[thread], NULL);

@@ -9,9 +9,11 @@
  *	it. In the arguments, {cpu}, {sink} and {pages} are filled in.
  */
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
+#include <linux/perf_event.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -20,6 +22,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "memlock.h"
 #include "protocol.h"
 
 #define FAILED 125
@@ -123,6 +126,8 @@ static pid_t start_gated(char **workload)
 		alive[i] = ACCOUNT_FD + 3 + i;
 	}
 	pid = fork();
+	if (pid < 0)
+		err(FAILED, "fork");
 	if (!pid) {
 		put_at(gate[0], GATE_FD);
 		close(gate[1]);
@@ -158,10 +163,24 @@ static char *fill_in(char *word, const char *name, const char *before, const cha
 	return word;
 }
 
+/* If perf may record a whole CPU, its rings also take other tasks' switches. */
+static const char *ring_pages(int cpu)
+{
+	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
+					.size = sizeof(attr),
+					.config = PERF_COUNT_SW_DUMMY,
+					.disabled = 1,
+					.exclude_kernel = 1 };
+	long fd = syscall(SYS_perf_event_open, &attr, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+
+	return fd >= 0 && memlock_holds(MEMLOCK_WIDE_PAGES) ? "256,256" : "16,16";
+}
+
 static int record(bool attach, const char *cpu, const char *sink, char **workload, int words)
 {
 	char **argv = calloc((size_t)words + 8, sizeof(*argv)), **next = argv, **perf = workload;
 	bool any_sink = !strcmp(sink, "-");
+	const char *pages = ring_pages(atoi(cpu));
 	char self[PATH_MAX] = "", pid[16];
 
 	while (*perf && strcmp(*perf, "--") != 0)
@@ -174,12 +193,15 @@ static int record(bool attach, const char *cpu, const char *sink, char **workloa
 	if (!hold_to(atoi(cpu)))
 		err(FAILED, "CPU %s", cpu);
 	put_at(open(PIDS_FILE, O_WRONLY | O_CREAT | O_TRUNC, 0666), ACCOUNT_FD);
+	/* The workload does not look whether its writes succeed. */
+	if (fallocate(ACCOUNT_FD, FALLOC_FL_KEEP_SIZE, 0, getpagesize()) &&
+	    (errno == ENOSPC || errno == EDQUOT))
+		err(FAILED, PIDS_FILE);
 
-	/* An ordinary user may lock little memory; root's rings also take other tasks' switches. */
 	for (; *perf; perf++)
 		*next++ = fill_in(fill_in(fill_in(*perf, "{cpu}", "", cpu), "{sink}",
 					  any_sink ? "" : "@", any_sink ? "" : sink),
-				  "{pages}", "", geteuid() ? "16,16" : "256,256");
+				  "{pages}", "", pages);
 	if (attach) {
 		snprintf(pid, sizeof(pid), "%d", start_gated(workload));
 		memcpy(next, (const char *[]){ "-p", pid, "--", self, "release" },

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* What the machine grants a run: descriptors, processes, and room for files. */
+
+/*
+ * Raises our soft limits to the hard ones, and lowers @jobs to as many as those leave room for.
+ * Fails, with a remedy, if not even one case could run.
+ */
+bool allowance_claim(int *jobs, GError **error);
+
+/* Fails if the disk that holds the temporary @folder is full, or so nearly that it may have been.
+ */
+bool allowance_has_room(const char *folder, GError **error);

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+/*
+ * A user's ring buffers share an allowance, 129 pages a CPU by default. What goes beyond that
+ * counts against the RLIMIT_MEMLOCK of the process that maps it.
+ */
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* The pages that one recording locks on each CPU: as a rule, and if it takes all tasks' records. */
+#define MEMLOCK_USUAL_PAGES (1 + 16 + 16)
+#define MEMLOCK_WIDE_PAGES (1 + 512 + 256)
+
+/* Root lacks CAP_IPC_LOCK in a container, and in a user namespace has one that does not count. */
+static inline bool memlock_is_waived(struct rlimit limit)
+{
+	FILE *paranoid = fopen("/proc/sys/kernel/perf_event_paranoid", "re");
+	bool waived = paranoid && fgetc(paranoid) == '-';
+
+	if (paranoid)
+		fclose(paranoid);
+	setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){ 0, limit.rlim_max });
+	waived = waived || !syscall(SYS_mlock, &limit, 1);
+	setrlimit(RLIMIT_MEMLOCK, &limit);
+	return waived;
+}
+
+/* Whether we can lock that much whatever the user's other processes do. Not for use beside threads.
+ */
+static inline bool memlock_holds(long pages_per_cpu)
+{
+	long bytes = pages_per_cpu * sysconf(_SC_NPROCESSORS_ONLN) * getpagesize();
+	struct rlimit limit;
+
+	getrlimit(RLIMIT_MEMLOCK, &limit);
+	return limit.rlim_cur >= (rlim_t)bytes || memlock_is_waived(limit);
+}
