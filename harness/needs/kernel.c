@@ -124,6 +124,18 @@ static const char *probe_mounts(const struct perf *perf)
 	return access("/sys/bus/event_source/devices/software", F_OK) ? "/sys is missing" : NULL;
 }
 
+/* A time namespace shifts the clock that a workload reads, but not the one in perf's samples. */
+static const char *probe_clock(const struct perf *perf)
+{
+	g_autofree char *offsets = NULL;
+
+	return g_file_get_contents("/proc/self/timens_offsets", &offsets, NULL, NULL) &&
+			       !g_regex_match_simple("^monotonic +0 +0$", offsets,
+						     G_REGEX_MULTILINE, 0) ?
+		       "a time namespace shifts it" :
+		       NULL;
+}
+
 static const char *probe_temporary_programs(const struct perf *perf)
 {
 	struct statvfs disk;
@@ -142,5 +154,7 @@ NEED(inherited_reads, "inherited-reads", probe_inherited_reads,
      "counter values in the samples of inherited events", "use Linux 6.12 or later");
 NEED(mounts, "mounts", probe_mounts, "/proc and /sys",
      "mount them, as with `unshare --mount-proc` or `mount -t sysfs none /sys`");
+NEED(kernel_clock, "kernel-clock", probe_clock, "the kernel's monotonic clock",
+     "run outside that namespace");
 NEED(temporary_programs, "temporary-programs", probe_temporary_programs,
      "to run a program in the temporary folder", "set TMPDIR to another");

@@ -113,6 +113,14 @@ static void recording_skips_without_its_own_proc_and_sys(void **state)
 	}
 }
 
+static void live_skips_where_the_clock_is_shifted(void **state)
+{
+	skip_unless_recording();
+	assert_ends(launch("unshare -rfT --monotonic 1000", RUN_EACH_SOURCE), 0);
+	assert_case(LIVE_CASE, "skip", "a time namespace shifts it");
+	assert_case(MOCK_CASE, "pass", "");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -122,6 +130,7 @@ int main(void)
 		e2e_test(any_one_cpu_is_enough),
 		e2e_test(namespaces_without_tracefs_change_nothing),
 		e2e_test(recording_skips_without_its_own_proc_and_sys),
+		e2e_test(live_skips_where_the_clock_is_shifted),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
