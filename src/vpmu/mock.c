@@ -156,6 +156,12 @@ void *mmap64(void *at, size_t size, int protection, int flags, int fd, off64_t o
 	return plain;
 }
 
+/* Some releases build libperf without 64-bit offsets, so it calls this one. */
+void *mmap(void *at, size_t size, int protection, int flags, int fd, off_t offset)
+{
+	return mmap64(at, size, protection, flags, fd, offset);
+}
+
 int munmap(void *at, size_t size)
 {
 	for (int fd = 0; armed && at && fd < events_end; fd++) {
