@@ -40,6 +40,9 @@ define note_missing
 @echo 'needs $(1), and run make again' >$@
 endef
 
+# Some perfs would read a library's code from its debug file, which has none.
+UNLINK_DEBUG_FILE := --remove-section=.note.gnu.build-id --remove-section=.gnu_debuglink
+
 define rules_for
 FOLDER_$(1) := $(BUILD)/workloads/$(1)
 NATIVE_$(1) := $(BUILD)/workloads/native-$(1)
@@ -100,6 +103,8 @@ $$(FOLDER_$(1))/lazy.run: $$(wildcard workloads/dynamic/*)
 		-Wl,-rpath,lazy.lib -Wl,--dynamic-linker,lazy.lib/$$(LOADER_$(1))
 	for file in lazy lazy.lib/libgreet.so; do \
 		"$$$$($$(CC_$(1)) -print-prog-name=objcopy)" --strip-symbol=_init $$(@D)/$$$$file || exit; done
+	for file in $$(LOADER_$(1)) libc.so.6; do "$$$$($$(CC_$(1)) -print-prog-name=objcopy)" \
+		$$(UNLINK_DEBUG_FILE) $$(@D)/lazy.lib/$$$$file || exit; done
 	cd $$(@D) && env -i QEMU_SINGLESTEP=1 QEMU_ONE_INSN_PER_TB=1 $$(call program,$$(QEMU_$(1))) \
 		-d exec,nochain,page,strace -D lazy.run ./lazy
 endef
