@@ -2,14 +2,14 @@
 #
 # Defects of stock perf; docs/defects.md has the details. Each names a quirk in src/model/quirk.h.
 # A version has the defect from `since` (or always) until before `fixed` (or for good).
-# `backport` is a stable release that has the fix, as do the later ones of its series.
+# `backport` lists stable releases that have the fix, as do the later ones of their series.
 
 - quirk: raw-without-times
   reason: -R alone does not add the counter's value, time_enabled and time_running, as was proposed.
 
 - quirk: sample-time-lost-without-cache
   reason: With -N and build ids in the MMAP2 records, the header's sample times are 0.
-  since: 6.13
+  since: 6.16
 
 - quirk: sample-time-lost-without-build-ids
   reason: With -B, the header's sample times are 0 although --timestamp-boundary asks for them.
@@ -17,6 +17,7 @@
 - quirk: sample-time-lost-without-reread
   reason: With -z or --buildid-mmap, the header's sample times are 0.
   fixed: 7.3
+  backport: 7.2.13
 
 - quirk: sample-time-all-ones
   reason: If samples carry no time, the header's sample times are 2^64-1 instead of 0.
@@ -29,11 +30,11 @@
 
 - quirk: read-ends-inheritance
   reason: A group with :S is not inherited, so threads and children go unsampled without a warning.
-  fixed: 7.3
+  fixed: 6.13
 
 - quirk: read-mixes-threads
   reason: With :S, a period is the difference from another task's value on the same CPU.
-  fixed: 7.3
+  fixed: 6.13
 
 - quirk: overwrite-loses-symbols
   reason: With --overwrite and no times, samples are read before their mappings and get no symbol.
@@ -46,6 +47,11 @@
 
 - quirk: pt-cyc-overshoots
   reason: Around a change of ratio, times from CYC packets run past the next MTC.
+
+- quirk: pt-cbr-rescales-cycles
+  reason: Cycles from before a change of ratio are turned into time at the new ratio.
+  fixed: 6.4
+  backport: 6.1.187 6.3.10
 
 - quirk: pt-sleep-state-lost
   reason: A pwre sample with no MWAIT packet before it has C-state 0.
@@ -87,13 +93,24 @@
   reason: Without times, piped trace that comes after its thread's exit is decoded with no code.
   since: 6.2
 
+- quirk: pt-async-end-unflagged
+  reason: An interrupt that ends tracing is not flagged as asynchronous.
+  fixed: 6.7
+  backport: 6.1.187 6.6.9
+
+- quirk: pt-event-flags-stale
+  reason: A transaction or iflag sample directly after a branch has flags from unset memory.
+  fixed: 6.10
+  backport: 6.1.195
+
 - quirk: text-begin-hides-end
   reason: A sample that both begins and ends tracing is printed as a trace begin alone.
-  since: 6.13
+  since: 6.15
 
 - quirk: etm-no-branch-filter
   reason: CoreSight ignores --itrace=c and r, and shows every branch.
   fixed: 7.3
+  backport: 7.2.13
 
 - quirk: etm-filter-keeps-both-ends
   reason: CoreSight keeps trace begins under c, and trace ends under r.
@@ -113,7 +130,13 @@
 - quirk: etm-gap-sample-without-code
   reason: Under l, the sample before a gap in CoreSight trace lacks the bytes of its instruction.
   fixed: 7.3
-  backport: 6.12.122
+  backport: 6.12.122 7.2.13
+
+- quirk: etm-gap-sample-x86-length
+  reason: A dlfilter gets as many bytes for that sample as an x86 instruction would have there.
+  since: 6.14
+  fixed: 7.3
+  backport: 7.2.13
 
 - quirk: etm-nesting-lost-at-gaps
   reason: A CoreSight call trace starts again at depth 0 after each system call or interrupt.
@@ -149,7 +172,8 @@
 
 - quirk: etm-time-of-last-aux
   reason: Every CoreSight sample has the time of the last AUX record.
-  fixed: 6.12
+  fixed: 6.5
+  backport: 6.4.6
 
 - quirk: etm-time-trails
   reason: From the second timestamp on, samples are dated one timestamp too early.
@@ -160,16 +184,32 @@
 - quirk: etm-trace-end-in-next-thread
   reason: A trace end at a context switch is credited to the next thread.
   fixed: 7.3
-  backport: 6.12.122
+  backport: 6.12.122 7.2.13
+
+- quirk: etm-record-end-unflagged
+  reason: In timed decoding, the exception that ends an AUX record is not flagged as a trace end.
+  fixed: 6.13
+  backport: 6.1.187 6.11.11 6.12.122
+
+- quirk: etm-record-end-bad-target
+  reason: That exception's sample has the target 0xdeadbeefdeadbeef.
+  fixed: 6.12
 
 - quirk: etm-timeless-last-thread
   reason: Decoded without times, the samples of a shared sink all go to the CPU's last thread.
   fixed: 7.3
-  backport: 6.12.122
+  backport: 6.12.122 7.2.13
+
+- quirk: etm-timeless-spares-first
+  reason: Where all samples go to the last thread, each CPU's first trace begin keeps its own.
+  since: 6.5
+  fixed: 7.3
+  backport: 6.12.122 7.2.13
 
 - quirk: etm-timed-needs-context
   reason: A timed per-thread trace without context IDs gives no samples.
-  fixed: 6.12
+  fixed: 6.7
+  backport: 6.6.9
 
 - quirk: etm-raw-all-on-cpu-zero
   reason: In a per-CPU trace without frames, every sample is on CPU 0.
@@ -186,3 +226,9 @@
 - quirk: etm-crash-without-aux
   reason: perf crashes on CoreSight trace that has no index, or no AUX records.
   since: 6.2
+
+- quirk: etm-nothing-without-aux
+  reason: CoreSight trace that has no index, or no AUX records, gives no samples.
+  since: 6.2
+  fixed: 6.7
+  backport: 6.6.9

@@ -5,6 +5,24 @@
 #include "src/base/each.h"
 #include "src/base/error.h"
 
+static bool parse_version(const char *text, struct version *version, GError **error)
+{
+	return version_parse(text, version) ||
+	       set_error(error, "'%s' is no version such as 6.12", text);
+}
+
+static bool parse_backports(const char *text, struct version *backports, GError **error)
+{
+	g_auto(GStrv) words = g_strsplit(text, " ", -1);
+
+	if (g_strv_length(words) > MAX_BACKPORTS)
+		return set_error(error, "a defect has at most %d backports", MAX_BACKPORTS);
+	list_for_each(word, words)
+		if (!parse_version(*word, backports++, error))
+			return false;
+	return true;
+}
+
 static bool parse_member(struct defect *defect, const char *key, const char *text, GError **error)
 {
 	if (g_str_equal(key, "quirk")) {
@@ -16,11 +34,12 @@ static bool parse_member(struct defect *defect, const char *key, const char *tex
 		defect->reason = g_intern_string(text);
 		return true;
 	}
-	if (g_str_equal(key, "since") || g_str_equal(key, "fixed") || g_str_equal(key, "backport"))
-		return version_parse(text, *key == 's' ? &defect->since :
-					   *key == 'f' ? &defect->fixed :
-							 &defect->backport) ||
-		       set_error(error, "'%s' is no version such as 6.12", text);
+	if (g_str_equal(key, "since"))
+		return parse_version(text, &defect->since, error);
+	if (g_str_equal(key, "fixed"))
+		return parse_version(text, &defect->fixed, error);
+	if (g_str_equal(key, "backport"))
+		return parse_backports(text, defect->backports, error);
 	return set_error(error,
 			 "unknown key '%s'; a defect has quirk, reason, since, fixed and backport",
 			 key);
@@ -74,17 +93,21 @@ GArray *defects_load(const char *path, GError **error)
 
 static bool is_fixed(const struct defect *defect, struct version version)
 {
-	if (version.major == defect->backport.major && version.minor == defect->backport.minor)
-		return !version_before(version, defect->backport);
+	table_for_each(backport, defect->backports)
+		if (backport->major && version.major == backport->major &&
+		    version.minor == backport->minor)
+			return !version_before(version, *backport);
 	return defect->fixed.major && !version_before(version, defect->fixed);
 }
 
 quirk_set defects_of(const GArray *defects, struct version version)
 {
+	struct version latest = version_latest(version);
 	quirk_set quirks = 0;
 
 	array_for_each(const struct defect, defect, defects)
-		if (!version_before(version, defect->since) && !is_fixed(defect, version))
+		if (!version_before(latest, defect->since) &&
+		    !is_fixed(defect, version_earliest(version)))
 			quirks |= QUIRK_BIT(defect->quirk);
 	return quirks;
 }

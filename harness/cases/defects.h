@@ -5,12 +5,14 @@
 #include "src/model/version.h"
 
 /* golden/defects.yaml: which versions of perf have which quirk. */
+#define MAX_BACKPORTS 8
+
 struct defect {
 	enum quirk quirk;
 	const char *reason; /* interned */
 	struct version since;
-	struct version fixed;	 /* all zero: not yet */
-	struct version backport; /* the same, within one stable series */
+	struct version fixed;			 /* all zero: not yet */
+	struct version backports[MAX_BACKPORTS]; /* the same, each within one stable series */
 };
 
 /* One defect for each quirk, in the order of the quirks. */

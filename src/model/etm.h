@@ -60,6 +60,7 @@ enum etm_note_type {
 	ETM_INTERRUPT,
 	ETM_FAULT,
 	ETM_OVERFLOW,
+	ETM_PADDING, /* the rest of the AUX record */
 };
 
 /* One element of the trace, as a decoder would report it. */

@@ -10,14 +10,18 @@
 /* What perf says when it gives up at AUXTRACE_INFO. */
 #define INFO_REFUSED "type: (70|AUXTRACE_INFO)"
 
+static bool lacks_aux(const struct etm_trace *trace)
+{
+	return trace->options.file == ETM_FILE_NO_INDEX || trace->options.file == ETM_FILE_NO_AUX;
+}
+
 static bool ends_badly(const struct etm_trace *trace, const struct query *query,
 		       struct quirks *quirks, GArray *events)
 {
 	const struct layout *layout = &trace->run->layout;
 	enum etm_file file = trace->options.file;
 
-	if ((file == ETM_FILE_NO_INDEX || file == ETM_FILE_NO_AUX) &&
-	    quirk_on(quirks, QUIRK_ETM_CRASH_WITHOUT_AUX))
+	if (lacks_aux(trace) && quirk_on(quirks, QUIRK_ETM_CRASH_WITHOUT_AUX))
 		events_end_badly(events, "signal 11", "");
 	else if (file == ETM_FILE_PIPE && quirk_on(quirks, QUIRK_ETM_PIPE_REFUSED))
 		events_end_badly(events, "exit 234", INFO_REFUSED);
@@ -69,6 +73,8 @@ struct etm_span etm_decoded_span(const struct etm_trace *trace, const struct que
 	struct etm_span all = { notes, notes + trace->notes->len }, none = { notes, notes };
 
 	if (ends_badly(trace, query, quirks, events))
+		return none;
+	if (lacks_aux(trace) && quirk_on(quirks, QUIRK_ETM_NOTHING_WITHOUT_AUX))
 		return none;
 	if (!trace->run->layout.timed || query->itrace.timeless)
 		return all;

@@ -7,6 +7,9 @@
 
 #define FLAGS_BOUNDARY (FLAG_TRACE_BEGIN | FLAG_TRACE_END)
 
+/* perf's mark for an element that has no address. */
+#define NO_ADDRESS 0xdeadbeefdeadbeef
+
 struct lane {
 	struct etm_clock clock;
 	uint64_t timestamp;	      /* the latest, in nanoseconds */
@@ -173,7 +176,7 @@ static uint64_t estimate_of_end(const struct sampler *sampler)
 }
 
 /* So that no branch goes unseen, the last instruction before a gap gives one more sample. */
-static void show_last_branch_stack(struct sampler *sampler)
+static void show_last_branch_stack(struct sampler *sampler, uint64_t estimate)
 {
 	const struct itrace *itrace = &sampler->query->itrace;
 	struct event event = sample_here(sampler, EVENT_INSTRUCTION);
@@ -183,7 +186,9 @@ static void show_last_branch_stack(struct sampler *sampler)
 	place_instruction(sampler, &event, sampler->lane->last_ip);
 	if (quirk_on(sampler->quirks, QUIRK_ETM_GAP_SAMPLE_WITHOUT_CODE))
 		event.code = NULL;
-	show(sampler, &event, estimate_of_end(sampler));
+	if (quirk_on(sampler->quirks, QUIRK_ETM_GAP_SAMPLE_X86_LENGTH))
+		event.known &= ~(uint32_t)FIELD_CODE;
+	show(sampler, &event, estimate);
 }
 
 /* Whatever its unit, perf takes a period for a number of instructions. */
@@ -237,6 +242,29 @@ static void read_range(struct sampler *sampler)
 		await_range(sampler, last->ip, last->next);
 }
 
+/* Whether only its timestamp follows this exception in its AUX record. */
+static bool ends_record(const struct sampler *sampler)
+{
+	for (const struct etm_note *note = sampler->note + 1; sampler->timed && note < sampler->end;
+	     note++)
+		if (note->buffer == sampler->note->buffer && note->type != ETM_TIMESTAMP)
+			return note->type == ETM_PADDING;
+	return false;
+}
+
+/* The defect: perf makes the samples there and then, before it knows that the trace has ended. */
+static void show_end_early(struct sampler *sampler, struct event *event)
+{
+	sampler->lane->last_flags = event->flags &= ~(uint64_t)FLAG_TRACE_END;
+	show_last_branch_stack(sampler, sampler->lane->clock.now);
+	event->ip = sampler->note->last.ip;
+	if (quirk_on(sampler->quirks, QUIRK_ETM_RECORD_END_BAD_TARGET))
+		event->addr = NO_ADDRESS;
+	follow_branch(sampler, event);
+	stacks_forget_branches(stacks_here(sampler));
+	show_branch(sampler, event, sampler->lane->clock.now);
+}
+
 /* The sample's address is that of the last instruction executed. */
 static void read_exception(struct sampler *sampler)
 {
@@ -262,8 +290,12 @@ static void read_exception(struct sampler *sampler)
 	event.flags = FLAG_BRANCH | FLAG_TRACE_END;
 	if (!(options->ete && quirk_on(sampler->quirks, QUIRK_ETE_EXCEPTIONS_UNFLAGGED)))
 		event.flags |= FLAG_CALL | causes[sampler->note->type];
+	if (ends_record(sampler) && quirk_on(sampler->quirks, QUIRK_ETM_RECORD_END_UNFLAGGED)) {
+		show_end_early(sampler, &event);
+		return;
+	}
 	sampler->lane->last_flags = event.flags;
-	show_last_branch_stack(sampler);
+	show_last_branch_stack(sampler, estimate_of_end(sampler));
 	if (!resumption && options->ending != ETM_ENDING_OVERFLOW &&
 	    quirk_on(sampler->quirks, QUIRK_ETM_LAST_BRANCH_LOST))
 		return;
@@ -287,7 +319,7 @@ static void read_overflow(struct sampler *sampler)
 	lane->branch_waits = false;
 	if (event.flags & FLAG_TRACE_BEGIN)
 		return;
-	show_last_branch_stack(sampler);
+	show_last_branch_stack(sampler, estimate_of_end(sampler));
 	follow_branch(sampler, &event);
 	show_branch(sampler, &event, estimate_of_end(sampler));
 }
@@ -315,6 +347,8 @@ static void read_note(struct sampler *sampler)
 	case ETM_OVERFLOW:
 		read_overflow(sampler);
 		break;
+	case ETM_PADDING:
+		break;
 	default:
 		read_exception(sampler);
 		break;
@@ -331,14 +365,21 @@ static void put_all_on_cpu_zero(GArray *events)
 
 /* The defect: perf makes the samples only once it has read up to 1023 elements, and their contexts.
  */
-static void give_all_to_last_thread(GArray *events, unsigned int cpus)
+static void give_all_to_last_thread(GArray *events, unsigned int cpus, struct quirks *quirks)
 {
 	g_autofree uint64_t *last = g_new0(uint64_t, cpus);
+	uint64_t begun = 0;
 
 	array_for_each(const struct event, event, events)
 		last[event->cpu] = event->tid;
-	array_for_each(struct event, event, events)
-		event->tid = last[event->cpu];
+	array_for_each(struct event, event, events) {
+		bool first = !(begun >> event->cpu & 1);
+
+		begun |= 1ULL << event->cpu;
+		if (!(first && event->flags & FLAG_TRACE_BEGIN &&
+		      quirk_on(quirks, QUIRK_ETM_TIMELESS_SPARES_FIRST)))
+			event->tid = last[event->cpu];
+	}
 }
 
 void etm_expect(const struct etm_trace *trace, const struct query *query, struct quirks *quirks,
@@ -367,7 +408,7 @@ void etm_expect(const struct etm_trace *trace, const struct query *query, struct
 		put_all_on_cpu_zero(events);
 	if (trace->options.sink == ETM_SINK_SHARED && !sampler.timed && layout->threads > 1 &&
 	    quirk_on(quirks, QUIRK_ETM_TIMELESS_LAST_THREAD))
-		give_all_to_last_thread(events, layout->cpus);
+		give_all_to_last_thread(events, layout->cpus, quirks);
 	for (unsigned int i = 0; i < layout->threads; i++)
 		stacks_clear(&stacks[i]);
 }

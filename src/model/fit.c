@@ -36,6 +36,9 @@ static bool show(const struct fit_rules *rules, struct decoded *branch, struct q
 	if (branch->flags & FLAG_CONDITIONAL && branch->flags & FLAG_TRACE_END &&
 	    quirk_on(quirks, QUIRK_PT_FILTER_EXIT_MISPLACED))
 		branch->ip = branch->addr;
+	if (branch->flags & FLAG_ASYNC && branch->flags & FLAG_TRACE_END &&
+	    quirk_on(quirks, QUIRK_PT_ASYNC_END_UNFLAGGED))
+		branch->flags ^= FLAG_ASYNC;
 	return itrace_keeps_branch(rules->itrace, branch->flags);
 }
 

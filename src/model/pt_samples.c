@@ -115,6 +115,14 @@ static void show(struct sampler *sampler, const struct pt_stop *stop, const stru
 		events_add(sampler->events, event);
 }
 
+/* The defect: the kind of instruction in these flags is whatever lay on perf's stack. */
+static void allow_stale_flags(struct sampler *sampler, const struct pt_stop *stop,
+			      struct event *event)
+{
+	if (stop->unread && quirk_on(sampler->quirks, QUIRK_PT_EVENT_FLAGS_STALE))
+		event->known &= ~(uint32_t)FIELD_FLAGS;
+}
+
 static bool skips(struct sampler *sampler)
 {
 	return sampler->skipped++ < sampler->query->itrace.skip;
@@ -152,6 +160,7 @@ static void sample_packet(struct sampler *sampler, struct lane *lane, const stru
 		event.known |= FIELDS_FLOW;
 		event.addr = payload;
 		event.flags = stop->flags;
+		allow_stale_flags(sampler, stop, &event);
 	}
 	show(sampler, stop, &event);
 }
@@ -281,6 +290,7 @@ static void sample_stop(struct sampler *sampler, struct lane *lane, const struct
 	if (stop->what & STOP_TRANSACTION && itrace_has_any(itrace, "x") && !skips(sampler)) {
 		struct event event = sample_at(sampler, lane, stop, EVENT_TRANSACTION);
 
+		allow_stale_flags(sampler, stop, &event);
 		show(sampler, stop, &event);
 	}
 	if (itrace_has_any(itrace, "w"))

@@ -114,7 +114,9 @@ static bool walk_code(struct walk *walk)
 	if (note->type == NOTE_TNT)
 		walk_settle(walk);
 	/* perf sets out once more, only to find that it is at the FUP's address. */
-	if (note->type == NOTE_FUP && !walk->clock.in_psb && walk->clock.tracing && !left)
+	walk->was_there =
+		note->type == NOTE_FUP && !walk->clock.in_psb && walk->clock.tracing && !left;
+	if (walk->was_there)
 		pt_period_due(&walk->period, period_time(walk));
 	return true;
 }
@@ -157,6 +159,7 @@ static void place_pending(struct walk *walk)
 		stop.size = 1;
 		walk->ip += stop.size;
 	}
+	stop.unread = walk->was_there && !stop.size;
 	walk_stop(walk, stop, true);
 	walk->pending = (struct pt_stop){ 0 };
 	walk->fup_alone = false;
@@ -194,6 +197,9 @@ static void divert(struct walk *walk)
 	stop.what |= STOP_BRANCH | (walk->quick ? STOP_INSTRUCTION : 0);
 	stop.addr = step.insn.next;
 	stop.flags = diversion_flags(&step);
+	if (stop.flags & FLAG_ASYNC && !stop.addr &&
+	    quirk_on(walk->quirks, QUIRK_PT_ASYNC_END_UNFLAGGED))
+		stop.flags &= ~(uint64_t)FLAG_ASYNC;
 	toggle_iflag(walk, &stop);
 	walk->ip = stop.addr ?: walk->ip;
 	walk->pending = (struct pt_stop){ 0 };
@@ -365,6 +371,21 @@ static void act_on_note(struct walk *walk, unsigned int ratio)
 	}
 }
 
+/* The defect: the cycles since the last known time are kept, and so count at the new ratio. */
+static void read_clock(struct walk *walk, bool after_cyc)
+{
+	struct pt_clock *clock = &walk->clock;
+	uint64_t anchor = clock->anchor, cycles = clock->anchor_cycles;
+	unsigned int ratio = clock->ratio;
+
+	pt_clock_read(clock, walk->note, after_cyc);
+	if (walk->note->type == NOTE_CBR && clock->ratio != ratio && clock->options->cyc &&
+	    quirk_on(walk->quirks, QUIRK_PT_CBR_RESCALES_CYCLES)) {
+		clock->anchor = anchor;
+		clock->anchor_cycles = cycles;
+	}
+}
+
 static void read_note(struct walk *walk)
 {
 	const struct pt_note *note = walk->note;
@@ -382,7 +403,7 @@ static void read_note(struct walk *walk)
 	if (walk->clock.options->cyc_thresh && !after_cyc && !walk->clock.in_psb &&
 	    !walk->diverted && !walk->lost)
 		walk->clock.cycles_fresh = false;
-	pt_clock_read(&walk->clock, note, after_cyc);
+	read_clock(walk, after_cyc);
 	walk->previous = note;
 	walk->psb = note->type == NOTE_PSB ? note : walk->psb;
 	if (note->type == NOTE_TSC || note->type == NOTE_MTC)

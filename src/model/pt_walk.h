@@ -29,6 +29,7 @@ struct pt_stop {
 	unsigned int what; /* STOP_* bits; none for a change of ratio */
 	uint64_t ip, addr, flags;
 	bool placed; /* the trace itself gives @ip; otherwise it is just where the walk stands */
+	bool unread; /* perf has read no instruction since its last stop or branch */
 	unsigned int size; /* of the instruction at @ip, if that has been walked */
 	uint64_t mwait, pwre,
 		payload;	   /* the last is that of any other packet, or an error's code */

@@ -26,6 +26,7 @@ struct walk {
 	struct pt_stop pending; /* what the next FUP places */
 	bool fup_alone;		/* no TIP will follow that FUP */
 	bool diverted;		/* between a FUP and its TIP */
+	bool was_there;		/* the walk to the latest FUP had no instruction to read */
 	bool overflowed, in_transaction, iflag, next_iflag;
 	bool synced; /* past the PSB+ at which decoding began */
 	bool lost;   /* after an error, until a packet has a whole address */

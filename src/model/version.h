@@ -3,15 +3,30 @@
 
 #include <stdbool.h>
 
+/* What a version's suffix says about the code behind its number. */
+enum version_kind {
+	VERSION_RELEASE,
+	VERSION_SNAPSHOT, /* of a tree under development: 6.8.g1234, 6.13.rc2 */
+	VERSION_REBASED,  /* RHEL's perf is any later one, under its kernel's number */
+	VERSION_UNKNOWN,
+};
+
 /* A version of perf, which is that of the kernel it came with. */
 struct version {
 	unsigned int major, minor, patch;
+	enum version_kind kind;
 };
 
 /*
- * Reads "6.12", "6.1.187" or "6.13.rc1.gabc", ignoring any suffix. If @text does not start like
+ * Reads "6.12", "6.1.187" or "6.13.rc1.gabc". If @text does not start like
  * that, returns false and gives a version newer than any other.
  */
 bool version_parse(const char *text, struct version *version);
 
+/* The earliest release whose defects such a perf may still have, and the latest whose it may have.
+ */
+struct version version_earliest(struct version version);
+struct version version_latest(struct version version);
+
+/* Compares the numbers alone. */
 bool version_before(struct version a, struct version b);

@@ -355,6 +355,8 @@ void etm_writer_pad(struct etm_writer *writer, bool last)
 {
 	if (last && writer->options.ending == ETM_ENDING_OVERFLOW)
 		put_overflow(writer);
+	else if (!last || writer->options.ending == ETM_ENDING_IGNORE)
+		note(writer, ETM_PADDING, 0);
 	for (int i = 0; i < PADDING && !(last && writer->options.ending == ETM_ENDING_ABRUPT); i++)
 		put_header(writer, IGNORE);
 }

@@ -15,7 +15,7 @@ static GArray *load(const char *more, GError **error)
 	return defects_load("defects.yaml", error);
 }
 
-static void a_pauses_before_the_release_that_is_fixed(void **state)
+static void a_range_ends_before_the_release_that_is_fixed(void **state)
 {
 	static const struct {
 		const char *range, *version;
@@ -24,8 +24,18 @@ static void a_pauses_before_the_release_that_is_fixed(void **state)
 		{ "since: 6.2, fixed: 6.10", "6.1.187", false },
 		{ "since: 6.2, fixed: 6.10", "6.2", true },
 		{ "since: 6.2, fixed: 6.10", "6.9.12", true },
-		{ "since: 6.2, fixed: 6.10", "6.10.rc1", false },
-		{ "fixed: 6.10", "unknown", false },
+		{ "since: 6.2, fixed: 6.10", "6.10.0-3-generic", false },
+		{ "since: 6.2, fixed: 6.10", "6.10.rc1", true },
+		{ "since: 6.2, fixed: 6.10", "6.11.rc1.gabc", false },
+		{ "since: 6.2, fixed: 6.10", "6.1.g1234", true },
+		{ "since: 6.2, fixed: 6.10", "6.1.9.g1234", false },
+		{ "since: 6.2, fixed: 6.10", "6.0.rc7.g1234", false },
+		{ "since: 7.0", "6.19.g1234", true },
+		{ "since: 6.2, fixed: 6.10", "5.14.0-503.el9.x86_64", true },
+		{ "fixed: 5.10", "5.14.0-503.el9.x86_64", false },
+		{ "fixed: 6.10", "unknown", true },
+		{ "backport: 6.1.9 6.6.9", "6.6.9", false },
+		{ "backport: 6.1.9 6.6.9", "6.6.8", true },
 		{ "since: 6.2", "unknown", true },
 		{ "", "2.6", true },
 		{ "fixed: 7.3, backport: 6.12.50", "6.1.99", true },
@@ -65,7 +75,7 @@ static void a_bad_list_is_refused_with_its_line(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		scratch_test(a_pauses_before_the_release_that_is_fixed),
+		scratch_test(a_range_ends_before_the_release_that_is_fixed),
 		scratch_test(a_bad_list_is_refused_with_its_line),
 	};
 
