@@ -4,6 +4,9 @@
 #include "harness/run/trial.h"
 #include "harness/source.h"
 
+/* Of whatever calls trial_use_dlfilter(). */
+#define DLFILTER_NEEDS "dlfilter dlopen"
+
 /*
  * One kind of thing that a case can expect. Each has a file in checks/, in which it hears the
  * three witnesses, brings their streams into one form, and does REGISTER(checks, ...).
@@ -14,6 +17,8 @@ struct check {
 	enum truth truth;
 	const struct setting *const *settings; /* tables; ends in NULL, and may be NULL */
 	bool (*validate)(const struct test_case *c, GError **error); /* may be NULL */
+	const char *needs;					     /* may be NULL */
+	char *(*more_needs)(const struct test_case *c); /* by its settings; may be NULL */
 
 	/* The rules, applied to the truth. */
 	bool (*expect)(const struct trial *trial, struct quirks *quirks, GArray *events,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "harness/need.h"
 
+#include "harness/check.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 
@@ -57,20 +58,58 @@ static const char *probe(struct needs *needs, const char *name)
 	return g_hash_table_lookup(needs->unmet, need);
 }
 
-const char *needs_unmet(struct needs *needs, const struct test_case *c)
+const char *needs_lacking(struct needs *needs, const char *words)
 {
-	g_autofree char *all = g_strjoin(" ", c->source->needs, case_text(c, "needs"), NULL);
-	g_auto(GStrv) names = g_strsplit(all, " ", -1);
-	g_autofree char *lack = c->source->lack ? c->source->lack(c, needs->bench.kit) : NULL;
-	const char *unmet = g_intern_string(lack);
-
-	/* Every source of Intel PT needs this, and without it no other remedy would help. */
-	if (g_str_has_suffix(c->source->name, "-pt"))
-		unmet = probe(needs, "libipt") ?: unmet;
+	g_auto(GStrv) names = g_strsplit(words, " ", -1);
+	const char *unmet = NULL;
 
 	/* A kit has done its recording elsewhere. */
 	list_for_each(name, names)
 		if (**name && !unmet && !(needs->bench.kit && g_str_equal(*name, "perf-events")))
 			unmet = probe(needs, *name);
 	return unmet;
+}
+
+/* What follows from the kind of recording, and so need not be written down. */
+static void add_implied(const struct test_case *c, const struct bench *bench, GString *words)
+{
+	enum truth truth = c->source->truth;
+
+	if (truth != TRUTH_ACCOUNT)
+		g_string_append(words, " auxtrace");
+	if (truth == TRUTH_ACCOUNT || (truth == TRUTH_TAKE && !bench->kit))
+		g_string_append(words, " build-id-mmap");
+	if (truth == TRUTH_RUN && case_is(c, "file", "pipe"))
+		g_string_append(words, " pipes foreign-pipes");
+	if (truth == TRUTH_TAKE && case_is(c, "output", "pipe"))
+		g_string_append(words, " pipes");
+	if (c->source == &sim_pt_source && case_is(c, "events", "yes"))
+		g_string_append(words, " event-trace");
+}
+
+static char *list_needs(const struct test_case *c, const struct bench *bench)
+{
+	GString *words = g_string_new(c->source->needs);
+
+	add_implied(c, bench, words);
+	g_string_append_printf(words, " %s", case_text(c, "needs"));
+	array_for_each(const struct expectation, expectation, c->expectations) {
+		const struct check *check = expectation->check;
+		g_autofree char *more = check->more_needs ? check->more_needs(c) : NULL;
+
+		g_string_append_printf(words, " %s %s", check->needs ?: "", more ?: "");
+	}
+	return g_string_free(words, FALSE);
+}
+
+const char *needs_unmet(struct needs *needs, const struct test_case *c)
+{
+	g_autofree char *all = list_needs(c, &needs->bench);
+	g_autofree char *lack = c->source->lack ? c->source->lack(c, needs->bench.kit) : NULL;
+	const char *unmet = g_intern_string(lack);
+
+	/* Every source of Intel PT needs this, and without it no other remedy would help. */
+	if (g_str_has_suffix(c->source->name, "-pt"))
+		unmet = probe(needs, "libipt") ?: unmet;
+	return unmet ?: needs_lacking(needs, all);
 }

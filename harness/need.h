@@ -30,6 +30,9 @@ void needs_free(struct needs *needs);
 /* NULL if the case can run; otherwise what is missing, and how to get it. Probes each need once. */
 const char *needs_unmet(struct needs *needs, const struct test_case *c);
 
+/* The same for the needs named in @words, which spaces part. */
+const char *needs_lacking(struct needs *needs, const char *words);
+
 /* Whether the kernel lets us open an event for a whole CPU. */
 bool may_record_all_cpus(void);
 

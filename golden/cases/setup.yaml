@@ -130,9 +130,11 @@
       functions:
         record: "'filter first @ program, tracestop twin #2 @ program'"
         filter: filter 0x1100/0x40@PROGRAM,stop 0x1300/0x30@PROGRAM
+        needs: numbered-symbols
       ranges:
         record: "'filter twin #1 / last #g @ program stop first / 0x18 @ program'"
         filter: filter 0x1200/0x210@PROGRAM,stop 0x1100/0x18@PROGRAM
+        needs: numbered-symbols
       points:
         record: "'start first @ program stop 0x1234 @ program'"
         filter: start 0x1100@PROGRAM,stop 0x1234@PROGRAM

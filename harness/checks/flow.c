@@ -143,6 +143,7 @@ static const struct check flow_check = {
 	.truth = TRUTH_TAKE,
 	.settings = (const struct setting *const[]){ settings, NULL },
 	.validate = validate,
+	.needs = DLFILTER_NEEDS,
 	.expect = expect,
 	.ask_perf = ask_perf,
 };

@@ -132,6 +132,7 @@ static const struct check samples_check = {
 	.name = "samples",
 	.truth = TRUTH_ACCOUNT,
 	.settings = (const struct setting *const[]){ settings, NULL },
+	.needs = DLFILTER_NEEDS,
 	.expect = expect,
 	.ask_perf = ask_perf,
 	.ask_reference = ask_reference,

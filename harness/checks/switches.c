@@ -73,6 +73,7 @@ static bool ask_reference(const struct trial *trial, GArray *events, GError **er
 static const struct check switches_check = {
 	.name = "switches",
 	.truth = TRUTH_ACCOUNT,
+	.needs = DLFILTER_NEEDS,
 	.expect = expect,
 	.ask_perf = ask_perf,
 	.ask_reference = ask_reference,

@@ -115,6 +115,17 @@ static bool validate(const struct test_case *c, GError **error)
 	       validate_itrace(c, &itrace, error);
 }
 
+static char *more_needs(const struct test_case *c)
+{
+	struct itrace itrace = { 0 };
+
+	parse_itrace(case_text(c, "itrace"), &itrace, NULL);
+	return g_strjoin(" ", case_is(c, "via", "text") ? "" : DLFILTER_NEEDS,
+			 itrace.timeless ? "timeless" : "", itrace.cycles ? "cycle-samples" : "",
+			 itrace_has_any(&itrace, "I") ? "event-trace" : "",
+			 itrace_has_any(&itrace, "T") ? "trace-times" : "", NULL);
+}
+
 static bool is_timed(const struct trial *trial, const struct query *query)
 {
 	return trial->recording->run.layout.timed && !query->itrace.timeless;
@@ -285,6 +296,7 @@ static const struct check trace_check = {
 	.truth = TRUTH_RUN,
 	.settings = (const struct setting *const[]){ settings, NULL },
 	.validate = validate,
+	.more_needs = more_needs,
 	.expect = expect,
 	.ask_perf = ask_perf,
 };

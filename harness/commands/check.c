@@ -4,8 +4,10 @@
 
 #include "decoders/file/features.h"
 #include "harness/cases/defects.h"
+#include "harness/check.h"
 #include "harness/command.h"
 #include "harness/home.h"
+#include "harness/need.h"
 #include "harness/one_file/crash_guard.h"
 #include "harness/one_file/obstacle.h"
 #include "src/base/each.h"
@@ -19,6 +21,7 @@ struct inquiry {
 	const struct survey *survey;
 	const GArray *defects;
 	struct crosscheck model; /* for each run of perf */
+	bool too_old;		 /* perf has refused the file */
 };
 
 static void print_line(const char *indent, const char *text)
@@ -91,7 +94,7 @@ static bool predates_file(const struct crosscheck *check)
 }
 
 /* STATUS_NOTHING_RAN if there was nothing to compare. */
-static enum status judge_run(const struct inquiry *inquiry, const char *letters, bool first,
+static enum status judge_run(struct inquiry *inquiry, const char *letters, bool first,
 			     GError **error)
 {
 	g_auto(Crosscheck) check = inquiry->model;
@@ -101,8 +104,9 @@ static enum status judge_run(const struct inquiry *inquiry, const char *letters,
 	check.letters = letters;
 	if (!crosscheck_run(&check, error))
 		return STATUS_ERROR;
-	if (g_str_has_prefix(check.bad_end ?: "", "exit") && !check.branches &&
-	    predates_file(&check))
+	inquiry->too_old = g_str_has_prefix(check.bad_end ?: "", "exit") && !check.branches &&
+			   predates_file(&check);
+	if (inquiry->too_old)
 		return skip_trace("perf refuses the file, which a later perf has written");
 	if (first)
 		print_lines("gap: ", check.gaps);
@@ -130,7 +134,7 @@ static enum status judge_run(const struct inquiry *inquiry, const char *letters,
 }
 
 /* Under p, perf also shows the PSBs at which it and libipt can meet after a gap. */
-static enum status judge_trace(const struct inquiry *inquiry, GError **error)
+static enum status judge_trace(struct inquiry *inquiry, GError **error)
 {
 	static const char *const selections[] = { "bp", "cp", "rp" };
 	enum status status = STATUS_NOTHING_RAN;
@@ -139,7 +143,7 @@ static enum status judge_trace(const struct inquiry *inquiry, GError **error)
 		enum status next = judge_run(inquiry, *letters, letters == selections, error);
 
 		fflush(stdout);
-		if (next == STATUS_FAILED || next == STATUS_ERROR)
+		if (next == STATUS_FAILED || next == STATUS_ERROR || inquiry->too_old)
 			return next;
 		status = MIN(status, next);
 	}
@@ -151,7 +155,9 @@ static enum status inquire(struct inquiry *inquiry, const char *program, GError 
 	g_autoptr(TraceFile) file =
 		trace_file_open(inquiry->survey->data->path, inquiry->model.symfs, error);
 	g_autoptr(Perf) perf = file ? perf_open(program, PERF_SECONDS, -1, error) : NULL;
+	g_autoptr(Needs) needs = needs_new(&(struct bench){ perf, NULL });
 	g_autoptr(GError) refusal = NULL;
+	const char *unmet;
 
 	if (!perf || !home_is_complete(error))
 		return STATUS_ERROR;
@@ -161,6 +167,9 @@ static enum status inquire(struct inquiry *inquiry, const char *program, GError 
 		return skip_trace("no trace was recorded");
 	if (aux_type(file->aux) == AUXTRACE_CS_ETM && perf_lacks_opencsd(perf))
 		return skip_trace("perf was built without OpenCSD; build it with CORESIGHT=1");
+	unmet = needs_lacking(needs, "auxtrace " DLFILTER_NEEDS);
+	if (unmet)
+		return skip_trace(unmet);
 	printf("perf %s ", perf->version_text);
 	print_line("at ", perf->path);
 	inquiry->model.perf = perf;

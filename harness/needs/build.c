@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What perf, or perfvet itself, must have been built with. */
+#include <gelf.h>
 #include <string.h>
 
 #include "decoders/trace/flow.h"
@@ -49,11 +50,25 @@ static const char *probe_libipt(const struct perf *perf)
 	return libipt_decoder.decode ? NULL : LIBIPT_ABSENCE;
 }
 
-/* For what 6.1 lacks, and no release between the two has been tried with. */
-static const char *probe_6_12(const struct perf *perf)
+static const char *probe_auxtrace(const struct perf *perf)
 {
-	return version_before(perf->version, (struct version){ 6, 12, 0 }) ? "perf is too old" :
-									     NULL;
+	return perf_lacks(perf, "auxtrace") || perf_lacks(perf, "get_cpuid") ? BUILT_WITHOUT : NULL;
+}
+
+/* A static perf loads a library only beside the very C library that it was linked with. */
+static const char *probe_dlopen(const struct perf *perf)
+{
+	g_autoptr(GMappedFile) file = g_mapped_file_new(perf->path, FALSE, NULL);
+	Elf *elf = file && elf_version(EV_CURRENT) ? elf_memory(g_mapped_file_get_contents(file),
+								g_mapped_file_get_length(file)) :
+						     NULL;
+	bool is_static = elf_kind(elf) == ELF_K_ELF;
+	GElf_Phdr segment;
+
+	for (int i = 0; is_static && gelf_getphdr(elf, i, &segment); i++)
+		is_static = segment.p_type != PT_INTERP;
+	elf_end(elf);
+	return is_static ? "this one is static" : NULL;
 }
 
 NEED(preload, "preload", probe_preload, "a perf that heeds LD_PRELOAD",
@@ -65,7 +80,5 @@ NEED(symbols, "symbols", probe_symbols, "symbols",
 NEED(opencsd, "opencsd", probe_opencsd, "OpenCSD",
      "`sudo apt-get install libopencsd-dev`, and build perf with CORESIGHT=1");
 NEED(libipt, "libipt", probe_libipt, "libipt", LIBIPT_REMEDY);
-NEED(cycle_samples, "cycle-samples", probe_6_12, "--itrace=y", "use perf 6.12 or later");
-NEED(trace_times, "trace-times", probe_6_12, "--itrace=T", "use perf 6.12 or later");
-NEED(dynamic_trace_ids, "dynamic-trace-ids", probe_6_12, "CoreSight's dynamic trace ids",
-     "use perf 6.12 or later");
+NEED(auxtrace, "auxtrace", probe_auxtrace, "hardware trace", "build perf without NO_AUXTRACE");
+NEED(dlopen, "dlopen", probe_dlopen, "a perf that can load a dlfilter", "link it dynamically");
