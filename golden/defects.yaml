@@ -183,8 +183,8 @@
 
 - quirk: etm-trace-end-in-next-thread
   reason: A trace end at a context switch is credited to the next thread.
-  fixed: 7.3
-  backport: 6.12.122 7.2.13
+  fixed: 6.6
+  backport: 6.5.3
 
 - quirk: etm-record-end-unflagged
   reason: In timed decoding, the exception that ends an AUX record is not flagged as a trace end.

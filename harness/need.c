@@ -76,15 +76,13 @@ static void add_implied(const struct test_case *c, const struct bench *bench, GS
 	enum truth truth = c->source->truth;
 
 	if (truth != TRUTH_ACCOUNT)
-		g_string_append(words, " auxtrace");
+		g_string_append(words, " auxtrace recent-trace");
 	if (truth == TRUTH_ACCOUNT || (truth == TRUTH_TAKE && !bench->kit))
 		g_string_append(words, " build-id-mmap");
 	if (truth == TRUTH_RUN && case_is(c, "file", "pipe"))
 		g_string_append(words, " pipes foreign-pipes");
 	if (truth == TRUTH_TAKE && case_is(c, "output", "pipe"))
 		g_string_append(words, " pipes");
-	if (c->source == &sim_pt_source && case_is(c, "events", "yes"))
-		g_string_append(words, " event-trace");
 }
 
 static char *list_needs(const struct test_case *c, const struct bench *bench)

@@ -121,8 +121,8 @@ static char *more_needs(const struct test_case *c)
 
 	parse_itrace(case_text(c, "itrace"), &itrace, NULL);
 	return g_strjoin(" ", case_is(c, "via", "text") ? "" : DLFILTER_NEEDS,
-			 itrace.timeless ? "timeless" : "", itrace.cycles ? "cycle-samples" : "",
-			 itrace_has_any(&itrace, "I") ? "event-trace" : "",
+			 itrace.cycles ? "cycle-samples" : "",
+
 			 itrace_has_any(&itrace, "T") ? "trace-times" : "", NULL);
 }
 

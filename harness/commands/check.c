@@ -167,7 +167,7 @@ static enum status inquire(struct inquiry *inquiry, const char *program, GError 
 		return skip_trace("no trace was recorded");
 	if (aux_type(file->aux) == AUXTRACE_CS_ETM && perf_lacks_opencsd(perf))
 		return skip_trace("perf was built without OpenCSD; build it with CORESIGHT=1");
-	unmet = needs_lacking(needs, "auxtrace " DLFILTER_NEEDS);
+	unmet = needs_lacking(needs, "auxtrace recent-trace " DLFILTER_NEEDS);
 	if (unmet)
 		return skip_trace(unmet);
 	printf("perf %s ", perf->version_text);

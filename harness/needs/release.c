@@ -37,12 +37,8 @@ static const char *probe_dlfilter(const struct perf *perf)
 	return lacks_option(perf, (struct version){ 5, 15 }, "script", "--dlfilter");
 }
 
-static const char *probe_timeless(const struct perf *perf)
-{
-	return lacks_option(perf, (struct version){ 5, 15 }, "script", "\tZ:");
-}
-
-static const char *probe_event_trace(const struct perf *perf)
+/* The rules for trace start at 6.1. Event Trace is the last feature before it that they use. */
+static const char *probe_recent_trace(const struct perf *perf)
 {
 	return lacks_option(perf, (struct version){ 6, 1 }, "script", "\tI:");
 }
@@ -95,8 +91,8 @@ NEED(numbered_symbols, "numbered-symbols", probe_early_fixes, "filters on a file
 NEED(build_id_mmap, "build-id-mmap", probe_build_id_mmap, "record --no-buildid-mmap",
      "use perf 6.1 or later");
 NEED(dlfilter, "dlfilter", probe_dlfilter, "script --dlfilter", "use perf 6.1 or later");
-NEED(timeless, "timeless", probe_timeless, "--itrace=Z", "use perf 6.1 or later");
-NEED(event_trace, "event-trace", probe_event_trace, "--itrace=I", "use perf 6.1 or later");
+NEED(recent_trace, "recent-trace", probe_recent_trace, "the trace formats and samples of today",
+     "use perf 6.1 or later");
 NEED(cycle_samples, "cycle-samples", probe_cycle_samples, "--itrace=y", "use perf 6.3 or later");
 NEED(trace_times, "trace-times", probe_trace_times, "--itrace=T", "use perf 6.8 or later");
 NEED(dynamic_trace_ids, "dynamic-trace-ids", probe_dynamic_trace_ids,
