@@ -54,7 +54,7 @@ static void a_right_answer_is_an_xpass_only_in_the_defects_versions(void **state
 	g_setenv("FORGET", "-N", TRUE);
 	assert_exits(0, "run --perf stand-ins/forget --perf-version 6.12.9 " NO_CACHE_CASE);
 	assert_case(NO_CACHE_CASE, "pass", "");
-	assert_exits(0, "run --perf stand-ins/forget --perf-version 6.13.rc1.gabc " NO_CACHE_CASE);
+	assert_exits(0, "run --perf stand-ins/forget --perf-version 6.17.rc1.gabc " NO_CACHE_CASE);
 	assert_case(NO_CACHE_CASE, "xpass", "fixed in this perf: sample-time-lost-without-cache");
 }
 
