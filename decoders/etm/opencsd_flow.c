@@ -7,7 +7,7 @@
 
 struct decoding {
 	const struct space *space;
-	GArray *flow;
+	struct event_sink flow;
 	uint64_t position, timestamp;
 	bool overflowed;
 	struct event branch; /* its target is known only at the next element; flags 0: none */
@@ -16,7 +16,7 @@ struct decoding {
 static void add(struct decoding *decoding, struct event event)
 {
 	event.position = decoding->position;
-	events_add(decoding->flow, &event);
+	decoding->flow.take(decoding->flow.data, &event);
 }
 
 static void add_error(struct decoding *decoding, const char *text)
@@ -126,7 +126,7 @@ static void note_losses(struct decoding *decoding, const struct aux *aux,
 			add_error(decoding, FLOW_LOST);
 }
 
-static void feed(dcd_tree_handle_t tree, const struct aux_chunk *chunk, GArray *flow)
+static void feed(dcd_tree_handle_t tree, const struct aux_chunk *chunk, struct decoding *decoding)
 {
 	ocsd_datapath_resp_t status = ocsd_dt_process_data(tree, OCSD_OP_RESET, 0, 0, NULL, NULL);
 	uint32_t used = 0;
@@ -134,13 +134,16 @@ static void feed(dcd_tree_handle_t tree, const struct aux_chunk *chunk, GArray *
 	if (!OCSD_DATA_RESP_IS_FATAL(status))
 		status = ocsd_dt_process_data(tree, OCSD_OP_DATA, (ocsd_trc_index_t)chunk->offset,
 					      (uint32_t)chunk->bytes.left, chunk->bytes.at, &used);
-	if (OCSD_DATA_RESP_IS_FATAL(status))
-		events_add_text(flow, EVENT_ERROR, "OpenCSD gives up after %u bytes of a buffer",
-				used);
+	if (OCSD_DATA_RESP_IS_FATAL(status)) {
+		g_autofree char *text =
+			g_strdup_printf("OpenCSD gives up after %u bytes of a buffer", used);
+
+		add_error(decoding, text);
+	}
 }
 
 static void decode(const struct aux *aux, unsigned int buffer, const struct space *space,
-		   GArray *flow, GArray *ratios)
+		   struct event_sink flow, GArray *ratios)
 {
 	/* OpenCSD keeps its lists of decode trees and of loggers in globals, with no lock of its
 	 * own. */
@@ -162,10 +165,10 @@ static void decode(const struct aux *aux, unsigned int buffer, const struct spac
 			if (own)
 				note_losses(&decoding, aux, chunk);
 			if (own || (!raw && chunk->cpu != NO_CPU))
-				feed(tree, chunk, flow);
+				feed(tree, chunk, &decoding);
 		}
 	} else {
-		events_add_text(flow, EVENT_ERROR, "OpenCSD refuses the trace units' registers");
+		add_error(&decoding, "OpenCSD refuses the trace units' registers");
 	}
 	ocsd_destroy_dcd_tree(tree);
 	g_mutex_unlock(&library);

@@ -62,7 +62,7 @@ static enum event_kind kind_named(const char *name)
 	};
 
 	table_for_each(entry, kinds)
-		if (g_str_has_prefix(name, entry->prefix))
+		if (*name == *entry->prefix && g_str_has_prefix(name, entry->prefix))
 			return entry->kind;
 	return EVENT_SAMPLE;
 }
@@ -94,6 +94,19 @@ static void read_raw(struct event *event, const char *name, const uint64_t *numb
 	}
 }
 
+/* Ends the column at *@row, and moves on to the next, or to NULL. Returns its value as a number. */
+static uint64_t take_column(char **row)
+{
+	uint64_t number = 0;
+	char *at;
+
+	for (at = *row; *at && *at != '\t'; at++)
+		number = number << 4 | (uint8_t)(*at <= '9' ? *at - '0' : *at - 'a' + 10);
+	*row = *at ? at + 1 : NULL;
+	*at = '\0';
+	return number;
+}
+
 static bool read_row(char *row, GArray *events)
 {
 	uint64_t number[COLUMNS];
@@ -103,10 +116,10 @@ static bool read_row(char *row, GArray *events)
 	if (!*row)
 		return true;
 	for (enum column i = 0; i < COLUMNS; i++) {
-		text[i] = strsep(&row, "\t");
+		text[i] = row;
 		if (!text[i])
 			return false;
-		number[i] = g_ascii_strtoull(text[i], NULL, 16);
+		number[i] = take_column(&row);
 	}
 	event = (struct event){
 		.kind = kind_named(text[EVENT]),

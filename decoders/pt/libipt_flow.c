@@ -9,7 +9,7 @@
 
 struct decoding {
 	struct pt_insn_decoder *libipt;
-	GArray *flow, *ratios;
+	struct event_sink flow, ratios;
 	struct pt_insn last; /* its target is known only once the decoder has moved on */
 	uint64_t ratio;
 	bool aborting;
@@ -31,11 +31,11 @@ static int read_code(uint8_t *buffer, size_t size, const struct pt_asid *asid, u
 	return size ? (int)size : -pte_nomap;
 }
 
-static void add_to(const struct decoding *decoding, GArray *events, struct event event)
+static void add_to(const struct decoding *decoding, struct event_sink sink, struct event event)
 {
 	pt_insn_get_offset(decoding->libipt, &event.position);
 	event.position += decoding->base;
-	events_add(events, &event);
+	sink.take(sink.data, &event);
 }
 
 static void add_error(struct decoding *decoding, const char *text)
@@ -137,10 +137,11 @@ static void decode_segment(struct decoding *decoding, const struct aux *aux,
 	config = libipt_config(aux, bytes->data, bytes->len);
 	backwards = libipt_screen(&config, space);
 	if (backwards >= 0)
-		events_add(decoding->flow,
-			   &(struct event){ .kind = EVENT_ERROR,
-					    .text = g_intern_string(FLOW_CLOCK_BACK),
-					    .position = decoding->base + (uint64_t)backwards });
+		decoding->flow.take(
+			decoding->flow.data,
+			&(struct event){ .kind = EVENT_ERROR,
+					 .text = g_intern_string(FLOW_CLOCK_BACK),
+					 .position = decoding->base + (uint64_t)backwards });
 
 	decoding->libipt = pt_insn_alloc_decoder(&config);
 	pt_image_set_callback(pt_insn_get_image(decoding->libipt), read_code, (void *)space);
@@ -154,9 +155,9 @@ static void decode_segment(struct decoding *decoding, const struct aux *aux,
 }
 
 static void decode(const struct aux *aux, unsigned int buffer, const struct space *space,
-		   GArray *flow, GArray *ratios)
+		   struct event_sink flow, GArray *ratios)
 {
-	struct decoding decoding = { .flow = flow, .ratios = ratios };
+	struct decoding decoding = { .flow = flow, .ratios = events_sink(ratios) };
 	g_autoptr(GArray) segments = pt_segments(aux, buffer);
 
 	array_for_each(const struct pt_segment, segment, segments)

@@ -7,7 +7,6 @@
 #include "harness/recording/workload.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
-#include "src/model/compare.h"
 #include "src/sim/program.h"
 
 #define MAX_COUNT 1000000
@@ -143,7 +142,7 @@ static struct image *assemble(const char *text, enum arch arch, const char *fold
 static bool add_exec(const char *name, enum arch arch, struct space *space, struct store *store,
 		     GPtrArray *tracees, GError **error)
 {
-	struct image *image = workload_load(arch_name(arch), name, error);
+	struct image *image = workload_borrow(arch_name(arch), name, store, error);
 	struct tracee *second;
 
 	if (!image)
@@ -164,7 +163,7 @@ GPtrArray *simulation_load(const struct test_case *c, enum arch arch, struct sto
 	const char *text = case_text(c, "program"), *exec = case_text(c, "exec");
 	struct image *program =
 		*text ? assemble(text, arch, recording->folder, error) :
-			workload_load(arch_name(arch), case_text(c, "workload"), error);
+			workload_borrow(arch_name(arch), case_text(c, "workload"), store, error);
 	g_autoptr(GPtrArray) tracees =
 		workload_start(program, case_number(c, "threads"), case_number(c, "rounds"),
 			       recording->space, *text ? NULL : store, error);
@@ -218,27 +217,4 @@ bool simulation_record(const struct recording *recording, struct recorder *recor
 	array_for_each(const struct step, step, recording->run.steps)
 		recorder->step(recorder, step);
 	return recorder->close(recorder, error);
-}
-
-bool simulation_audit(const struct trace_decoder *decoder, const char *path,
-		      struct recording *recording, GError **error)
-{
-	g_autoptr(Aux) aux = aux_read(path, error);
-
-	if (!aux)
-		return false;
-	recording->audit.witness = decoder->name;
-	for (unsigned int i = 0;
-	     i < layout_buffers(&recording->run.layout) && !recording->audit.difference; i++) {
-		g_autoptr(GArray) truth = events_new(), flow = events_new(), ratios = events_new();
-
-		run_flow(&recording->run, i, truth);
-		if (recording->pt)
-			pt_ratio_changes(recording->pt, i, truth);
-		decoder->decode(aux, i, recording->space, flow, ratios);
-		g_array_append_vals(flow, ratios->data, ratios->len);
-		if (!streams_agree(truth, flow))
-			recording->audit.difference = streams_explain(truth, flow);
-	}
-	return true;
 }

@@ -7,7 +7,7 @@
 #include "src/sim/gate.h"
 #include "src/sim/recorder.h"
 
-/* What the simulated sources share: the machine, the run, and the reference decoder's audit. */
+/* What the simulated sources share: the machine and the run. */
 
 /* Besides these, each source has "timed", with its own default. */
 extern const struct setting simulation_settings[];
@@ -32,8 +32,3 @@ bool simulation_run(const struct test_case *c, const struct machine_options *mac
 /* Gives that run to @recorder, and closes it. Fails if @recorder is NULL. */
 bool simulation_record(const struct recording *recording, struct recorder *recorder,
 		       GError **error);
-
-/* Has @decoder read the file at @path, and notes in the recording's audit whether it finds the run.
- */
-bool simulation_audit(const struct trace_decoder *decoder, const char *path,
-		      struct recording *recording, GError **error);

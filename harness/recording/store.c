@@ -9,7 +9,7 @@
 struct store {
 	char *folder;
 	GRecMutex lock; /* held while a thing is made, which may take another */
-	GHashTable *arrays, *trees;
+	GData *things;
 };
 
 struct store *store_new(GError **error)
@@ -22,9 +22,7 @@ struct store *store_new(GError **error)
 	store = g_new(struct store, 1);
 	store->folder = folder;
 	g_rec_mutex_init(&store->lock);
-	store->arrays = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-					      (GDestroyNotify)g_array_unref);
-	store->trees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_datalist_init(&store->things);
 	return store;
 }
 
@@ -33,8 +31,7 @@ void store_free(struct store *store)
 	folder_remove(store->folder);
 	g_free(store->folder);
 	g_rec_mutex_clear(&store->lock);
-	g_hash_table_unref(store->arrays);
-	g_hash_table_unref(store->trees);
+	g_datalist_clear(&store->things);
 	g_free(store);
 }
 
@@ -43,18 +40,35 @@ const char *store_folder(const struct store *store)
 	return store->folder;
 }
 
-const GArray *store_array(struct store *store, const char *key,
-			  GArray *(*make)(const void *data, GError **error), const void *data,
-			  GError **error)
+const void *store_get(struct store *store, const char *key,
+		      void *(*make)(const void *data, GError **error), const void *data,
+		      GDestroyNotify destroy, GError **error)
 {
-	GArray *array;
+	void *thing;
 
 	g_rec_mutex_lock(&store->lock);
-	array = g_hash_table_lookup(store->arrays, key);
-	if (!array && (array = make(data, error)))
-		g_hash_table_insert(store->arrays, g_strdup(key), array);
+	thing = g_datalist_id_get_data(&store->things, g_quark_from_string(key));
+	if (!thing && (thing = make(data, error)))
+		g_datalist_set_data_full(&store->things, key, thing, destroy);
 	g_rec_mutex_unlock(&store->lock);
-	return array;
+	return thing;
+}
+
+struct tree {
+	const char *path;
+	bool (*fill)(const char *folder, const void *data, GError **error);
+	const void *data;
+};
+
+static void *make_tree(const void *data, GError **error)
+{
+	const struct tree *tree = data;
+
+	if ((!mkdir(tree->path, 0700) || set_errno_error(error, tree->path)) &&
+	    tree->fill(tree->path, tree->data, error))
+		return g_strdup(tree->path);
+	folder_remove(tree->path);
+	return NULL;
 }
 
 const char *store_tree(struct store *store, const char *name,
@@ -62,16 +76,6 @@ const char *store_tree(struct store *store, const char *name,
 		       const void *data, GError **error)
 {
 	g_autofree char *path = g_build_filename(store->folder, name, NULL);
-	char *tree;
 
-	g_rec_mutex_lock(&store->lock);
-	tree = g_hash_table_lookup(store->trees, name);
-	if (!tree && (!mkdir(path, 0700) || set_errno_error(error, path))) {
-		if (fill(path, data, error))
-			g_hash_table_insert(store->trees, g_strdup(name), tree = g_strdup(path));
-		else
-			folder_remove(path);
-	}
-	g_rec_mutex_unlock(&store->lock);
-	return tree;
+	return store_get(store, path, make_tree, &(struct tree){ path, fill, data }, g_free, error);
 }

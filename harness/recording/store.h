@@ -17,10 +17,10 @@ void store_free(struct store *store);
 
 const char *store_folder(const struct store *store);
 
-/* The array that @make has given for @key, which it is asked for only once, unless it fails. */
-const GArray *store_array(struct store *store, const char *key,
-			  GArray *(*make)(const void *data, GError **error), const void *data,
-			  GError **error);
+/* What @make has given for @key. It is asked only once, unless it fails. */
+const void *store_get(struct store *store, const char *key,
+		      void *(*make)(const void *data, GError **error), const void *data,
+		      GDestroyNotify destroy, GError **error);
 
 /* The same for a folder called @name, which @fill gets empty. Returns its path. */
 const char *store_tree(struct store *store, const char *name,

@@ -72,7 +72,7 @@ static void follow_trace(struct recording *recording)
 
 	if (take->aux)
 		decoder->decode(take->aux, per_cpu ? take->spot.cpu : 0, recording->space,
-				take->flow, take->ratios);
+				events_sink(take->flow), take->ratios);
 	alignment = course_align(take->course, take->flow, pt, recording->space);
 	recording->run =
 		(struct run){ { .cpus = 1, .threads = per_cpu ? PROCESSES : 1, .per_cpu = per_cpu },
@@ -92,7 +92,7 @@ static void follow_trace(struct recording *recording)
 		take_etm_notes(recording);
 }
 
-static GArray *emulate_relay(const void *space, GError **error)
+static void *emulate_relay(const void *space, GError **error)
 {
 	return relay_course(space, error);
 }
@@ -101,7 +101,7 @@ const GArray *take_course(const struct space *space, struct store *store, GError
 {
 	g_autofree char *key = g_strconcat("course of ", space_program(space)->path, NULL);
 
-	return store_array(store, key, emulate_relay, space, error);
+	return store_get(store, key, emulate_relay, space, (GDestroyNotify)g_array_unref, error);
 }
 
 bool take_read(struct recording *recording, struct store *store, GError **error)

@@ -77,6 +77,21 @@ struct image *workload_load(const char *kind, const char *name, GError **error)
 	return elf_image_load(path, error);
 }
 
+static void *load(const void *path, GError **error)
+{
+	return elf_image_load(path, error);
+}
+
+struct image *workload_borrow(const char *kind, const char *name, struct store *store,
+			      GError **error)
+{
+	g_autofree char *path = workload_path(kind, name);
+	const struct image *image =
+		store_get(store, path, load, path, (GDestroyNotify)image_free, error);
+
+	return image ? image_copy(image) : NULL;
+}
+
 static struct tracee *replay(struct space *space, GError **error)
 {
 	const char *program = space_program(space)->path;
@@ -101,7 +116,7 @@ struct emulation {
 	uint64_t rounds;
 };
 
-static GArray *emulate(const void *data, GError **error)
+static void *emulate(const void *data, GError **error)
 {
 	const struct emulation *what = data;
 	GArray *addresses = tracee_drain(
@@ -122,8 +137,8 @@ struct tracee *workload_emulate(const struct image *program, unsigned int thread
 
 	if (!store)
 		return unicorn_tracee_new(program, thread, rounds - 1, error);
-	addresses = store_array(store, key, emulate, &(struct emulation){ program, thread, rounds },
-				error);
+	addresses = store_get(store, key, emulate, &(struct emulation){ program, thread, rounds },
+			      (GDestroyNotify)g_array_unref, error);
 	return addresses ? playback_tracee_new(addresses) : NULL;
 }
 

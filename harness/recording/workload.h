@@ -29,6 +29,10 @@ bool workload_is_captured(enum arch arch, const char *name);
 char *workload_path(const char *kind, const char *name);
 struct image *workload_load(const char *kind, const char *name, GError **error);
 
+/* The same, but the file is read only once for @store. */
+struct image *workload_borrow(const char *kind, const char *name, struct store *store,
+			      GError **error);
+
 /* A case keeps every step, and perf prints a line for most. */
 #define WORKLOAD_MAX_STEPS 500000
 

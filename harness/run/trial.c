@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "harness/run/trial.h"
 
+#include <string.h>
+
 #include "harness/home.h"
 #include "harness/source.h"
 
@@ -21,8 +23,8 @@ static void read_output(const GString *output, output_reader *read, GArray *even
 	g_autofree char *text = g_memdup2(output->str, output->len + 1);
 
 	/* A NUL byte must not hide what follows it. */
-	for (size_t i = 0; i < output->len; i++)
-		text[i] = text[i] ?: '?';
+	for (char *nul = text + strlen(text); nul < text + output->len; nul += strlen(nul))
+		*nul = '?';
 	read(text, events);
 	if (!output->len)
 		events_add_text(events, EVENT_ERROR, SILENCE);

@@ -117,8 +117,9 @@ static bool record(const struct test_case *c, const struct bench *bench,
 	struct image *program;
 
 	recording->options = record_options_parse(flags, error);
-	program =
-		recording->options ? workload_load("live", case_text(c, "workload"), error) : NULL;
+	program = recording->options ?
+			  workload_borrow("live", case_text(c, "workload"), bench->store, error) :
+			  NULL;
 	if (!program)
 		return false;
 	space_load(recording->space, program, 0);

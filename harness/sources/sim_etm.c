@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* An emulator runs the workload, and perfvet writes what an ETMv4 or ETE unit would have recorded.
  */
+#include "harness/recording/audit.h"
 #include "harness/recording/simulation.h"
 #include "src/base/error.h"
 
@@ -94,7 +95,7 @@ static bool record(const struct test_case *c, const struct bench *bench,
 				 etm_recorder_new(path, &machine.layout, recording->space, &options,
 						  recording->etm, error),
 				 error) &&
-	       simulation_audit(&opencsd_decoder, path, recording, error);
+	       audit_run(&opencsd_decoder, path, recording, error);
 }
 
 static void expect(const struct recording *recording, const struct query *query,

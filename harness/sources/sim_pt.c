@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "harness/recording/audit.h"
 #include "harness/recording/simulation.h"
 #include "harness/recording/workload.h"
 #include "src/base/each.h"
@@ -203,7 +204,7 @@ static bool unmap(const char *name, struct space *space, GError **error)
 
 static struct kernel *boot(struct store *store, struct recording *recording, GError **error)
 {
-	struct image *image = workload_load("kernel", "vmlinux", error);
+	struct image *image = workload_borrow("kernel", "vmlinux", store, error);
 
 	if (!image)
 		return NULL;
@@ -230,10 +231,10 @@ static bool audit(struct recording *recording, const char *path, GError **error)
 	if (options.events || options.branches != PT_BRANCHES_ALL)
 		return true;
 	if (!options.window)
-		return simulation_audit(&libipt_decoder, path, recording, error);
+		return audit_run(&libipt_decoder, path, recording, error);
 	options.window = 0;
 	return write_file(recording, whole, &options, NULL, error) &&
-	       simulation_audit(&libipt_decoder, whole, recording, error);
+	       audit_run(&libipt_decoder, whole, recording, error);
 }
 
 static bool record(const struct test_case *c, const struct bench *bench,

@@ -12,7 +12,7 @@ static const struct event *event_at(const GArray *events, guint index)
 	return index < events->len ? &g_array_index(events, struct event, index) : NULL;
 }
 
-static bool events_agree(const struct event *want, const struct event *got)
+bool events_agree(const struct event *want, const struct event *got)
 {
 	return want && got && want->kind == got->kind && want->text == got->text &&
 	       !event_wrong_fields(want, got) &&

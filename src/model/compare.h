@@ -10,6 +10,9 @@
  */
 bool streams_agree(const GArray *want, const GArray *got);
 
+/* The same for one event. NULL agrees with nothing. */
+bool events_agree(const struct event *want, const struct event *got);
+
 /* How many events agree, from the start. */
 guint streams_first_difference(const GArray *want, const GArray *got);
 

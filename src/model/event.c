@@ -73,6 +73,16 @@ void events_add(GArray *events, const struct event *event)
 	g_array_append_vals(events, event, 1);
 }
 
+static void keep_event(void *events, const struct event *event)
+{
+	events_add(events, event);
+}
+
+struct event_sink events_sink(GArray *events)
+{
+	return (struct event_sink){ keep_event, events };
+}
+
 void events_add_text(GArray *events, enum event_kind kind, const char *format, ...)
 {
 	g_autofree char *text = NULL;

@@ -119,6 +119,15 @@ struct event {
 GArray *events_new(void);
 void events_add(GArray *events, const struct event *event);
 
+/* Takes the events of a stream that is too long to keep. */
+struct event_sink {
+	void (*take)(void *data, const struct event *event);
+	void *data;
+};
+
+/* One that keeps them after all, in @events. */
+struct event_sink events_sink(GArray *events);
+
 /* Appends an event that is only text: a fact or an error. */
 void events_add_text(GArray *events, enum event_kind kind, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);

@@ -26,6 +26,18 @@ struct image *image_new(const char *path, GBytes *bytes)
 	return image;
 }
 
+struct image *image_copy(const struct image *image)
+{
+	struct image *copy = g_memdup2(image, sizeof(*image));
+
+	copy->path = g_strdup(image->path);
+	copy->interpreter = g_strdup(image->interpreter);
+	g_bytes_ref(copy->bytes);
+	g_array_ref(copy->segments);
+	g_array_ref(copy->symbols);
+	return copy;
+}
+
 void image_free(struct image *image)
 {
 	g_free(image->path);

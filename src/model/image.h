@@ -42,6 +42,9 @@ const char *arch_machine(enum arch arch);
 
 /* An image with no segments or symbols yet. It takes over the reference to @bytes. */
 struct image *image_new(const char *path, GBytes *bytes);
+
+/* Only its names are its own; the rest it shares with @image. */
+struct image *image_copy(const struct image *image);
 void image_free(struct image *image);
 
 /* The first executable segment, or NULL. */

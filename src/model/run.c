@@ -108,7 +108,7 @@ static void add_gap(GArray *events)
 	events_add_text(events, EVENT_ERROR, FLOW_OVERFLOW);
 }
 
-static void add_step(GArray *events, const struct step *step)
+void step_flow(const struct step *step, GArray *events)
 {
 	const struct insn *insn = &step->insn;
 
@@ -142,5 +142,5 @@ void run_flow(const struct run *run, unsigned int buffer, GArray *events)
 {
 	array_for_each(const struct step, step, run->steps)
 		if (step->buffer == buffer)
-			add_step(events, step);
+			step_flow(step, events);
 }

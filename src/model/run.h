@@ -138,3 +138,6 @@ struct event step_event(const struct step *step, const struct layout *layout, en
  * an error event for each overflow.
  */
 void run_flow(const struct run *run, unsigned int buffer, GArray *events);
+
+/* One step's part of that. An overflow takes back the branch before it. */
+void step_flow(const struct step *step, GArray *events);

@@ -21,6 +21,14 @@ void stacks_follow(struct stacks *stacks, struct event *branch, unsigned int siz
 			    1);
 }
 
+/* printf would take most of the time of a case with stacks. */
+static void append_hex(GString *text, char before, uint64_t number)
+{
+	g_string_append_c(text, before);
+	for (int shift = (int)(g_bit_storage(number) - 1) / 4 * 4; shift >= 0; shift -= 4)
+		g_string_append_c(text, "0123456789abcdef"[number >> shift & 0xf]);
+}
+
 static uint64_t return_address(const GArray *calls, guint index)
 {
 	return g_array_index(calls, struct open_call, index).return_address;
@@ -43,8 +51,8 @@ static const char *call_chain(uint64_t ip, const GArray *calls, guint depth, uns
 			break;
 		room -= needed;
 		if (here != context)
-			g_string_append_printf(text, ",%" PRIx64, context = here);
-		g_string_append_printf(text, ",%" PRIx64, ip);
+			append_hex(text, ',', context = here);
+		append_hex(text, ',', ip);
 		if (!depth)
 			break;
 	}
@@ -59,9 +67,12 @@ static const char *branch_stack(const GArray *hops, guint count, unsigned int si
 	for (; count && size; size--) {
 		const struct hop *hop = &g_array_index(hops, struct hop, --count);
 
-		g_string_append_printf(text, ",%" PRIx64 ">%" PRIx64 "%s%s", hop->from, hop->to,
-				       hop->flags & FLAG_IN_TRANSACTION ? "x" : "",
-				       hop->flags & FLAG_ABORT ? "a" : "");
+		append_hex(text, ',', hop->from);
+		append_hex(text, '>', hop->to);
+		if (hop->flags & FLAG_IN_TRANSACTION)
+			g_string_append_c(text, 'x');
+		if (hop->flags & FLAG_ABORT)
+			g_string_append_c(text, 'a');
 	}
 	return text->len ? g_intern_string(text->str + 1) : NULL;
 }

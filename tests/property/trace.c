@@ -222,7 +222,7 @@ static char *decodes_to_the_run(GRand *random, const void *data)
 		g_autoptr(GArray) truth = events_new(), flow = events_new(), ratios = events_new();
 
 		run_flow(&experiment.run, i, truth);
-		protocol->decoder->decode(aux, i, experiment.space, flow, ratios);
+		protocol->decoder->decode(aux, i, experiment.space, events_sink(flow), ratios);
 		if (experiment.pt) {
 			pt_ratio_changes(experiment.pt, i, truth);
 			g_array_append_vals(flow, ratios->data, ratios->len);
