@@ -8,12 +8,19 @@
 #include "src/base/each.h"
 #include "src/base/error.h"
 
-char *home_path(const char *first, ...)
+static void *find_home(void *unused)
 {
 	/* A chroot may have no /proc. */
 	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL) ?:
 					   realpath((const char *)getauxval(AT_EXECFN), NULL);
-	g_autofree char *folder = g_path_get_dirname(program ?: "");
+
+	return g_path_get_dirname(program ?: "");
+}
+
+char *home_path(const char *first, ...)
+{
+	static GOnce once = G_ONCE_INIT;
+	const char *folder = g_once(&once, find_home, NULL);
 	g_autofree char *rest = NULL;
 	va_list args;
 

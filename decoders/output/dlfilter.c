@@ -6,9 +6,12 @@
 #include <linux/perf_event.h>
 #include <perf/perf_dlfilter.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "raw_sample.h"
+
+#define BUFFER_BYTES (1 << 16)
 
 /* perf fills this in when it loads us. */
 extern struct perf_dlfilter_fns perf_dlfilter_fns;
@@ -22,6 +25,8 @@ int start(void **data, void *ctx)
 	char **args = perf_dlfilter_fns.args(ctx, &count);
 
 	writes_raw = count && !strcmp(args[0], RAW_SAMPLES_ARGUMENT);
+	/* Each write wakes perfvet. The buffer must outlive this library. */
+	setvbuf(stdout, malloc(BUFFER_BYTES), _IOFBF, BUFFER_BYTES);
 	return 0;
 }
 

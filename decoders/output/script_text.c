@@ -158,10 +158,6 @@ static bool pass_over(const GMatchInfo *match, GArray *events)
 void read_call_trace(char *text, GArray *events)
 {
 	static const struct line_form forms[] = {
-		DECODER_ERROR_FORM,
-		{ "^ *\\S+ +" ORIGIN_PATTERN "(?:\\d+ +)?(?:" FLAG_WORD
-		  " +)*(?:cbr|psb|psb offs|mwait|hints|pwre|hw|exstop|IP|pwrx|deepest cstate): ",
-		  pass_over },
 		{ "^ *\\S+ +" ORIGIN_PATTERN "(?<flags>(?:" FLAG_WORD " +)*)" DSO
 		  "\\t(?<indent> *)(?<label>\\S*) *$",
 		  read_row },
@@ -169,6 +165,10 @@ void read_call_trace(char *text, GArray *events)
 		  "\\d+ +branches\\S*: (?<indent> *)(?:(?<label>\\S+) +)?" SOURCE " " DSO
 		  "(?: => +" TARGET " " DSO ")?$",
 		  read_row },
+		DECODER_ERROR_FORM,
+		{ "^ *\\S+ +" ORIGIN_PATTERN "(?:\\d+ +)?(?:" FLAG_WORD
+		  " +)*(?:cbr|psb|psb offs|mwait|hints|pwre|hw|exstop|IP|pwrx|deepest cstate): ",
+		  pass_over },
 		{ 0 },
 	};
 

@@ -24,14 +24,17 @@ char *workload_find_own(const char *folder, const char *kind, const char *name)
 
 bool workload_exists(const char *kind, const char *name, GError **error)
 {
-	g_autofree char *folder = home_path("workloads", kind, NULL);
-	g_autoptr(GPtrArray) files = folder_list(folder, error);
+	g_autofree char *folder = home_path("workloads", kind, NULL),
+			*path = workload_path(kind, name);
+	g_autoptr(GPtrArray) files = NULL;
 	g_autoptr(GString) names = g_string_new(NULL);
 
-	if (!files)
-		return false;
 	if (g_path_is_absolute(name))
 		return !access(name, R_OK) || set_errno_error(error, name);
+	if (*name && !strpbrk(name, "./") && !access(path, F_OK))
+		return true;
+	if (!(files = folder_list(folder, error)))
+		return false;
 	ptr_array_for_each(char, file, files) {
 		if (g_str_has_suffix(file, MISSING))
 			file[strlen(file) - strlen(MISSING)] = '\0';
