@@ -5,7 +5,7 @@
 #include "harness/check.h"
 #include "reports/results.h"
 
-/* Weighs the three witnesses, and gives a case its verdict. */
+/* Gives a case its verdict: the worst of all its checks, on all its recordings. */
 struct judge {
 	const struct perf *perf;
 	struct goldens *goldens;
