@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "harness/allowance.h"
 #include "harness/cases/suite.h"
 #include "harness/command.h"
 #include "harness/explore/recipe.h"
@@ -186,7 +187,7 @@ static enum status run(const struct command *command, char **argv, GError **erro
 						  "--seconds takes a number from 0 to 604800" },
 						{ 0 } },
 		    error) ||
-	    !home_is_complete(error))
+	    !home_is_complete(error) || !allowance_claim(&(int){ 1 }, error))
 		return STATUS_ERROR;
 	cancel_fd = interrupt_hold();
 	status = set_out(perf ?: "perf", out ?: "out", (unsigned int)seed, seconds, cancel_fd,

@@ -229,6 +229,21 @@ static unsigned int deliver_results(struct scheduler *scheduler)
 	return count;
 }
 
+/* Starts as many as the machine grants, and fails if that is none. */
+static bool start_workers(struct scheduler *scheduler, GPtrArray *threads, GError **error)
+{
+	unsigned int wanted = MIN(scheduler->schedule->jobs, scheduler->jobs->len);
+	GThread *thread;
+
+	g_mutex_lock(&scheduler->lock);
+	while (threads->len < wanted &&
+	       (thread = g_thread_try_new("perfvet", work, scheduler, threads->len ? NULL : error)))
+		g_ptr_array_add(threads, thread);
+	scheduler->workers = threads->len;
+	g_mutex_unlock(&scheduler->lock);
+	return threads->len || !wanted;
+}
+
 bool schedule_run(const struct schedule *schedule, const char **stopped, GError **error)
 {
 	g_autoptr(Store) store = store_new(error);
@@ -236,9 +251,9 @@ bool schedule_run(const struct schedule *schedule, const char **stopped, GError 
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, share_free);
 	g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
 	g_autoptr(GPtrArray) threads = g_ptr_array_new();
-	struct scheduler scheduler = { schedule, *schedule->bench, jobs,
-				       .workers = MIN(schedule->jobs, schedule->cases->len) };
+	struct scheduler scheduler = { schedule, *schedule->bench, jobs };
 	unsigned int delivered;
+	bool started;
 
 	if (!store)
 		return false;
@@ -247,14 +262,13 @@ bool schedule_run(const struct schedule *schedule, const char **stopped, GError 
 	g_cond_init(&scheduler.changed);
 	ptr_array_for_each(const struct test_case, c, schedule->cases)
 		plan_job(&scheduler, shares, c);
-	for (unsigned int i = scheduler.workers; i; i--)
-		g_ptr_array_add(threads, g_thread_new("perfvet", work, &scheduler));
-	delivered = deliver_results(&scheduler);
+	started = start_workers(&scheduler, threads, error);
+	delivered = started ? deliver_results(&scheduler) : 0;
 	ptr_array_for_each(GThread, thread, threads)
 		g_thread_join(thread);
 
 	*stopped = delivered < jobs->len ? scheduler.stopped : NULL;
 	g_cond_clear(&scheduler.changed);
 	g_mutex_clear(&scheduler.lock);
-	return true;
+	return started;
 }
