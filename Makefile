@@ -6,7 +6,7 @@
 #   make test       run perfvet's own tests
 #   make lint       clang-format, clang-tidy, shellcheck, and warnings as errors
 #   make coverage   an lcov report of the tests, in build/coverage/html
-#   make bench      time decode, check and inspect beside perf; PERF=path names one
+#   make bench      time the suite, and decode, check and inspect beside perf; PERF=path names one
 #   make soak       as root: run the suite SOAK_RUNS times under stress-ng, and compare the verdicts
 #   make fuzz       fuzz our own parsers with clang, each for FUZZ_SECONDS
 #   make arm64-perf unpack Debian's arm64 perf, for the vpmu-etm cases
@@ -39,6 +39,7 @@ OTHER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
 deps:
 	$(AS_ROOT) apt-get update -q
 	$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $(PACKAGES)
+	$(if $(filter all run,$(OTHER_GOALS)),$(MAKE) --silent -j$(shell nproc))
 	$(if $(OTHER_GOALS),$(MAKE) --no-print-directory $(OTHER_GOALS))
 
 $(OTHER_GOALS): deps

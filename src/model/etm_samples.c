@@ -116,7 +116,8 @@ static void follow_branch(struct sampler *sampler, struct event *event)
 	uint64_t thread = 1ULL << (sampler->note->tid - RUN_PID);
 
 	space_symbolize(sampler->trace->run->space, event);
-	space_add_code(sampler->trace->run->space, event, ARM64_INSN_BYTES);
+	if (!sampler->query->nesting)
+		space_add_code(sampler->trace->run->space, event, ARM64_INSN_BYTES);
 	stacks_follow(stacks, event, ARM64_INSN_BYTES);
 	if (event->flags & FLAGS_BOUNDARY)
 		stacks_forget_branches(stacks);
@@ -170,7 +171,8 @@ static void place_instruction(struct sampler *sampler, struct event *event, uint
 /* perf makes the samples of a trace end only when it has read how the trace goes on. */
 static uint64_t estimate_of_end(const struct sampler *sampler)
 {
-	const struct etm_note *resumption = look_ahead(sampler, sampler->note, ETM_TRACE_ON);
+	const struct etm_note *resumption =
+		sampler->timed ? look_ahead(sampler, sampler->note, ETM_TRACE_ON) : NULL;
 
 	return time_of(look_ahead(sampler, resumption, ETM_TIMESTAMP), sampler->lane->clock.goal);
 }

@@ -104,7 +104,7 @@ static struct event sample_at(const struct sampler *sampler, const struct lane *
 	if (event.branches && stop->tid == RUN_IDLE && !sampler->query->itrace.chain_size &&
 	    quirk_on(sampler->quirks, QUIRK_PT_IDLE_WITHOUT_BRANCH_STACK))
 		event.branches = NULL;
-	if (of_flow && stop->ip != stop->addr)
+	if (of_flow && stop->ip != stop->addr && !sampler->query->nesting)
 		space_add_code(sampler->run->space, &event, stop->size);
 	return event;
 }

@@ -11,7 +11,7 @@ struct query {
 	struct slice slice;
 	uint32_t pinned; /* fields that must be perf's own choice, not merely what the trace allows
 			  */
-	bool nesting;	 /* whether depths and labels are looked at */
+	bool nesting;	 /* whether depths and labels are looked at, and code is not */
 	uint64_t cpus;	 /* --cpu, as a mask; 0: all */
 };
 
