@@ -3,7 +3,7 @@
 # Each C file in tests/unit, tests/property and tests/e2e is a program, but for the e2e fixtures.
 # `make run-tests/unit/slice` runs one of them, and `make valgrind-tests/unit/slice` under Valgrind.
 
-TEST_SUPPORT := tests/test.c tests/scratch.c tests/seeds.c tests/e2e/fixture.c tests/e2e/mock_board.c
+TEST_SUPPORT := tests/test.c tests/draft.c tests/scratch.c tests/seeds.c tests/e2e/fixture.c tests/e2e/mock_board.c
 tests_in = $(basename $(filter-out $(TEST_SUPPORT),$(wildcard $(1:%=tests/%/*.c))))
 TESTS := $(call tests_in,e2e property unit)
 TEST_RUNS := $(TESTS:%=run-%)
