@@ -12,14 +12,15 @@ VALGRIND_RUNS := $(addprefix valgrind-,$(call tests_in,unit))
 C_FOLDERS := src/* decoders/* reports harness harness/* workloads/* tests tests/*
 C_FILES := $(wildcard $(C_FOLDERS:%=%/*.[ch]))
 TIDY_RUNS := $(addprefix tidy-,$(filter %.c,$(C_FILES)))
-COMPILER_RUNS := compile-with-gcc compile-with-clang
-SCRIPTS := src/vpmu/fetch-arm64-perf workloads/native/record.sh .ci/run workloads/dynamic/copy-library $(wildcard tests/stand-ins/*)
+COMPILERS := gcc clang
+COMPILER_RUNS := $(COMPILERS:%=compile-with-%)
+SCRIPTS := src/vpmu/fetch-arm64-perf workloads/native/record.sh .ci/run tests/check-layers workloads/dynamic/copy-library $(wildcard tests/stand-ins/*)
 
 # For a make of its own: on all CPUs unless the caller has chosen, and on past the first failure.
 IN_PARALLEL = --no-print-directory --keep-going --output-sync=target \
 	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: consumer-deps test-consumers test-programs check-format check-scripts $(TEST_RUNS) $(VALGRIND_RUNS) $(TIDY_RUNS) $(COMPILER_RUNS)
+.PHONY: consumer-deps test-consumers test-programs check-format check-layers check-scripts $(TEST_RUNS) $(VALGRIND_RUNS) $(TIDY_RUNS) $(COMPILER_RUNS)
 
 test:
 	$(MAKE) $(IN_PARALLEL) $(TEST_RUNS) $(VALGRIND_RUNS)
@@ -30,8 +31,7 @@ $(TEST_RUNS): run-%: $(BUILD)/% all $(BUILD)/tests/stand-ins
 	$<
 
 $(VALGRIND_RUNS): valgrind-%: $(BUILD)/%
-	valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite,indirect \
-		--show-leak-kinds=definite,indirect --child-silent-after-fork=yes $<
+	$(VALGRIND) $<
 
 # From an archive, a test gets only the libraries that it uses, which saves Valgrind most of its time.
 $(BUILD)/tests/library.a: $(LIBRARY_OBJECTS) $(TEST_SUPPORT:%.c=$(BUILD)/objects/%.o)
@@ -65,7 +65,10 @@ $(BUILD)/consumers/fetched: tests/consumers/fetch-tools
 	$< $(@D)
 	@touch $@
 
+# This counts the lines of the program that the tests run. The tests themselves are left out, and so
+# is all that takes no CFLAGS: the workloads, the dlfilter, and the mock with its broker.
 COVERAGE := $(BUILD)/coverage
+LEAST_COVERAGE := 90
 
 coverage:
 	@mkdir -p $(COVERAGE)
@@ -75,13 +78,16 @@ coverage:
 	lcov --quiet --capture --directory $(COVERAGE) --base-directory . --no-external \
 		--exclude '$(CURDIR)/tests/*' --output-file $(COVERAGE)/lcov.info
 	genhtml --quiet --output-directory $(COVERAGE)/html $(COVERAGE)/lcov.info
-	lcov --summary $(COVERAGE)/lcov.info
+	lcov --summary $(COVERAGE)/lcov.info --fail-under-lines $(LEAST_COVERAGE)
 
 lint:
-	$(MAKE) $(IN_PARALLEL) check-format check-scripts $(COMPILER_RUNS) $(TIDY_RUNS)
+	$(MAKE) $(IN_PARALLEL) check-format check-layers check-scripts $(COMPILER_RUNS) $(TIDY_RUNS)
 
 check-format:
 	@clang-format --dry-run -Werror $(C_FILES)
+
+check-layers:
+	@tests/check-layers
 
 check-scripts:
 	shellcheck $(SCRIPTS) tests/consumers/fetch-tools recipes/*.sh
@@ -90,7 +96,13 @@ check-scripts:
 # Through CC, -Werror also reaches what takes no CFLAGS. clang finds -no-pie idle beside -static.
 $(COMPILER_RUNS): compile-with-%:
 	$(MAKE) --silent BUILD=$(BUILD)/lint-$* CC="$* -Werror -Wno-unused-command-line-argument" \
-		test-programs
+		CFLAGS="$(LINT_CFLAGS)" test-programs
+
+# Some of gcc's warnings come from its optimizer, and none of clang's.
+compile-with-gcc: LINT_CFLAGS := -O2
+compile-with-clang: LINT_CFLAGS := -O0
 
 $(TIDY_RUNS): tidy-%:
 	@clang-tidy --quiet $* -- $(LANGUAGE) $(INCLUDES) -fno-caret-diagnostics
+
+include tests/memory/Makefile.inc

@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# perfvet's own use of memory. Neither target looks into perf, or into the code that runs there.
+#
+#   make test-valgrind    the default suite and each command, under Valgrind's memcheck
+#   make test-sanitized   the same and all tests, with AddressSanitizer and UBSan
+
+MEMORY := $(CURDIR)/tests/memory
+SCRIPTS += tests/memory/tour
+
+# GLib before 2.76 has an allocator of its own, which would hide its blocks from the checkers.
+VALGRIND := env G_SLICE=always-malloc valgrind --quiet --error-exitcode=86 \
+	--leak-check=full --errors-for-leak-kinds=definite,indirect --show-leak-kinds=definite,indirect \
+	--child-silent-after-fork=yes "--suppressions=$(MEMORY)/valgrind.supp"
+
+# Valgrind runs one thread at a time, so the suite goes in shards.
+VALGRIND_SHARDS := valgrind-shard-1 valgrind-shard-2
+
+.PHONY: test-valgrind valgrind-tour $(VALGRIND_SHARDS) test-sanitized tour own-suite
+
+test-valgrind:
+	$(MAKE) $(IN_PARALLEL) $(VALGRIND_SHARDS) valgrind-tour
+
+$(VALGRIND_SHARDS): valgrind-shard-%: all
+	$(VALGRIND) $(BUILD)/perfvet run --shard $*/$(words $(VALGRIND_SHARDS)) --timeout 120 --out $(BUILD)/$@
+
+valgrind-tour: all
+	tests/memory/tour $(VALGRIND) $(BUILD)/perfvet
+
+# SANITIZED_RUNS=run-tests/e2e/kit runs one test program.
+SANITIZED_RUNS = own-suite tour $(TEST_RUNS)
+
+test-sanitized:
+	G_SLICE=always-malloc $(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/sanitized SANITIZED=yes \
+		CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer" \
+		$(SANITIZED_RUNS)
+
+ifdef SANITIZED
+SANITIZERS := $(BUILD)/objects/tests/memory/sanitizers.o
+override LDFLAGS += $(SANITIZERS) -Wl,--wrap=g_intern_string,--wrap=g_intern_static_string
+$(BUILD)/perfvet $(TESTS:%=$(BUILD)/%): | $(SANITIZERS)
+endif
+
+own-suite: all
+	$(BUILD)/perfvet run --out $(BUILD)/$@
+
+tour: all
+	tests/memory/tour $(BUILD)/perfvet
