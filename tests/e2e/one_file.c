@@ -85,6 +85,34 @@ static void missing_code_is_named_and_ratios_are_still_read(void **state)
 	assert_exits(0, "check " FILE_AND_CODE);
 }
 
+static void coresight_names_its_gaps(void **state)
+{
+	record("source: sim-etm, workload: busy, itrace: b, overflow-every: 50");
+	assert_exits(0, "decode trace/perf.data --itrace=b");
+	assert_contains(scratch_read("stderr"), "the trace unit overflowed, on ");
+	assert_exits(0, "decode trace/perf.data --itrace=be-o");
+	assert_string_equal(scratch_read("stderr"), "");
+
+	record_program("source: sim-etm");
+	assert_int_equal(unlink("trace/program"), 0);
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=b");
+	assert_int_equal(count_of("stderr", "no code for ./program (no build id): not found, on "),
+			 1);
+	assert_int_equal(count_of("stdout", ": begin "), count_of("stdout", "\n"));
+}
+
+/* The times are in seconds, so their first seven decimals number the periods of 100 ns. */
+static void a_period_of_time_gives_its_first_instruction(void **state)
+{
+	record("source: sim-pt, workload: busy, itrace: b, buffers: cpu, clock: cyc");
+	assert_exits(0, "decode trace/perf.data --itrace=i0ns");
+	assert_int_equal(g_rename("stdout", "all"), 0);
+	assert_exits(0, "decode trace/perf.data --itrace=i100ns");
+	assert_in_range(count_of("stdout", "\n"), 3, count_of("all", "\n") / 2);
+	scratch_write("firsts.awk", "!seen[$2 substr($3, 1, index($3, \".\") + 7)]++");
+	assert_int_equal(status_of("sh -c 'awk -f firsts.awk all | cmp - stdout'"), 0);
+}
+
 static void gaps_are_no_failure(void **state)
 {
 	static const char *const settings[] = { "overflow-every: 50", "window: 300, slice: 900",
@@ -192,6 +220,8 @@ int main(void)
 		e2e_test(every_nth_instruction_is_a_json_object),
 		e2e_test(cpus_are_merged_by_time),
 		e2e_test(missing_code_is_named_and_ratios_are_still_read),
+		e2e_test(coresight_names_its_gaps),
+		e2e_test(a_period_of_time_gives_its_first_instruction),
 		e2e_test(gaps_are_no_failure),
 		e2e_test(after_lost_data_all_is_judged_again),
 		e2e_test(a_perf_that_keeps_too_much_or_too_little_fails),
