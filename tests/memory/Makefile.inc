@@ -5,13 +5,8 @@
 #   make test-valgrind    the default suite and each command, under Valgrind's memcheck
 #   make test-sanitized   the same and all tests, with AddressSanitizer and UBSan
 
-MEMORY := $(CURDIR)/tests/memory
-SCRIPTS += tests/memory/tour
-
-# GLib before 2.76 has an allocator of its own, which would hide its blocks from the checkers.
-VALGRIND := env G_SLICE=always-malloc valgrind --quiet --error-exitcode=86 \
-	--leak-check=full --errors-for-leak-kinds=definite,indirect --show-leak-kinds=definite,indirect \
-	--child-silent-after-fork=yes "--suppressions=$(MEMORY)/valgrind.supp"
+VALGRIND := "$(CURDIR)/tests/memory/memcheck"
+SCRIPTS += tests/memory/memcheck tests/memory/tour
 
 # Valgrind runs one thread at a time, so the suite goes in shards.
 VALGRIND_SHARDS := valgrind-shard-1 valgrind-shard-2
@@ -30,6 +25,7 @@ valgrind-tour: all
 # SANITIZED_RUNS=run-tests/e2e/kit runs one test program.
 SANITIZED_RUNS = own-suite tour $(TEST_RUNS)
 
+# For G_SLICE, see tests/memory/memcheck.
 test-sanitized:
 	G_SLICE=always-malloc $(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/sanitized SANITIZED=yes \
 		CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer" \
