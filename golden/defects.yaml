@@ -219,6 +219,12 @@
   reason: A per-thread trace without frames is refused if the machine has two CPUs.
   since: 6.2
 
+- quirk: etm-raw-idle-cpu-refused
+  reason: A per-CPU trace without frames is refused if one CPU has traced nothing.
+  since: 6.9
+  fixed: 7.3
+  backport: 6.12.122
+
 - quirk: etm-pipe-refused
   reason: CoreSight trace in pipe format is refused.
   since: 6.2

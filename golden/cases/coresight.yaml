@@ -287,3 +287,14 @@
       trusted: {itrace: Ti1i, needs: trace-times}
   expect:
     trace:
+
+- name: raw-idle-cpu
+  about: Trace without frames is decoded although another CPU has none.
+  source: sim-etm
+  workload: calltree
+  sink: raw
+  buffers: cpu
+  cpus: 2
+  itrace: b
+  expect:
+    trace:

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "src/model/etm_limits.h"
 
+#include "src/base/each.h"
+
 /* perf queues this many elements while it waits for a timestamp, and then throws them away. */
 #define QUEUE_LENGTH 1023
 
@@ -15,6 +17,15 @@ static bool lacks_aux(const struct etm_trace *trace)
 	return trace->options.file == ETM_FILE_NO_INDEX || trace->options.file == ETM_FILE_NO_AUX;
 }
 
+static bool has_idle_cpu(const struct etm_trace *trace)
+{
+	uint64_t used = 0;
+
+	array_for_each(const struct etm_note, note, trace->notes)
+		used |= 1ULL << note->cpu;
+	return (unsigned int)__builtin_popcountll(used) < trace->run->layout.cpus;
+}
+
 static bool ends_badly(const struct etm_trace *trace, const struct query *query,
 		       struct quirks *quirks, GArray *events)
 {
@@ -27,6 +38,10 @@ static bool ends_badly(const struct etm_trace *trace, const struct query *query,
 		events_end_badly(events, "exit 234", INFO_REFUSED);
 	else if (trace->options.sink == ETM_SINK_RAW && !layout->per_cpu && layout->cpus > 1 &&
 		 quirk_on(quirks, QUIRK_ETM_RAW_PER_THREAD_REFUSED))
+		events_end_badly(events, "exit 234", INFO_REFUSED);
+	else if (trace->options.sink == ETM_SINK_RAW && layout->per_cpu &&
+		 trace->options.version < 2 && has_idle_cpu(trace) &&
+		 quirk_on(quirks, QUIRK_ETM_RAW_IDLE_CPU_REFUSED))
 		events_end_badly(events, "exit 234", INFO_REFUSED);
 	else if (query->itrace.instructions && !query->itrace.period &&
 		 quirk_on(quirks, QUIRK_ETM_PERIOD_ZERO_ENDLESS))

@@ -257,7 +257,9 @@ static bool ends_record(const struct sampler *sampler)
 /* The defect: perf makes the samples there and then, before it knows that the trace has ended. */
 static void show_end_early(struct sampler *sampler, struct event *event)
 {
-	sampler->lane->last_flags = event->flags &= ~(uint64_t)FLAG_TRACE_END;
+	/* An exception that perf does not know has no flags but those of a trace end. */
+	event->flags = event->flags & FLAG_CALL ? event->flags & ~(uint64_t)FLAG_TRACE_END : 0;
+	sampler->lane->last_flags = event->flags;
 	show_last_branch_stack(sampler, sampler->lane->clock.now);
 	event->ip = sampler->note->last.ip;
 	if (quirk_on(sampler->quirks, QUIRK_ETM_RECORD_END_BAD_TARGET))

@@ -60,6 +60,7 @@ static const char *const names[QUIRK_COUNT] = {
 	[QUIRK_ETM_TIMED_NEEDS_CONTEXT] = "etm-timed-needs-context",
 	[QUIRK_ETM_RAW_ALL_ON_CPU_ZERO] = "etm-raw-all-on-cpu-zero",
 	[QUIRK_ETM_RAW_PER_THREAD_REFUSED] = "etm-raw-per-thread-refused",
+	[QUIRK_ETM_RAW_IDLE_CPU_REFUSED] = "etm-raw-idle-cpu-refused",
 	[QUIRK_ETM_PIPE_REFUSED] = "etm-pipe-refused",
 	[QUIRK_ETM_CRASH_WITHOUT_AUX] = "etm-crash-without-aux",
 	[QUIRK_ETM_NOTHING_WITHOUT_AUX] = "etm-nothing-without-aux",
