@@ -25,6 +25,7 @@ struct explorer {
 	struct bench bench;
 	struct needs *needs;
 	const char *out;
+	const char *unmet; /* what the latest valid case lacked; or NULL */
 	unsigned int verdicts[VERDICT_COUNT];
 
 	enum verdict found; /* what a shrunk case must still get */
@@ -57,7 +58,7 @@ static void keep(const struct explorer *explorer, const struct recipe *recipe,
 }
 
 /* A recipe that is not valid, cannot run here or asks for no sample at all is a skip. */
-static struct result *try_recipe(const struct explorer *explorer, const struct recipe *recipe,
+static struct result *try_recipe(struct explorer *explorer, const struct recipe *recipe,
 				 bool keeping)
 {
 	g_autoptr(TestCase) c = recipe_case(recipe);
@@ -65,7 +66,7 @@ static struct result *try_recipe(const struct explorer *explorer, const struct r
 	g_autoptr(Ruling) ruling = NULL;
 	g_autoptr(GError) error = NULL;
 
-	if (!c || needs_unmet(explorer->needs, c))
+	if (!c || (explorer->unmet = needs_unmet(explorer->needs, c)))
 		return result_new("", recipe->source);
 	recording = recording_new(store_folder(explorer->bench.store), &error);
 	if (recording && c->source->record(c, &explorer->bench, recording, &error)) {
@@ -84,7 +85,7 @@ static struct result *try_recipe(const struct explorer *explorer, const struct r
 
 static bool still_shows(const struct recipe *recipe, void *data)
 {
-	const struct explorer *explorer = data;
+	struct explorer *explorer = data;
 	g_autoptr(Result) result = has_time(explorer) ? try_recipe(explorer, recipe, false) : NULL;
 
 	return result && result->verdict == explorer->found;
@@ -125,6 +126,8 @@ static enum status explore(struct explorer *explorer, unsigned int first)
 	ran = seed - first - verdicts[VERDICT_SKIP];
 	printf("\nSeeds %u to %u: %u cases ran, %u showed known defects, %u a difference that nothing explains.\n",
 	       first, seed - 1, ran, verdicts[VERDICT_XFAIL], explorer->found ? 1 : 0);
+	if (!ran && explorer->unmet)
+		printf("The last one %s\n", explorer->unmet);
 	if (explorer->found)
 		return explorer->found == VERDICT_FAIL ? STATUS_FAILED : STATUS_ERROR;
 	return ran ? STATUS_GREEN : STATUS_NOTHING_RAN;
