@@ -84,7 +84,7 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 		.seconds = perf->seconds,
 		.max_bytes = call->max_bytes ?: PERF_MAX_OUTPUT_BYTES,
 		.cancel_fd = perf->cancel_fd,
-		.drop_syslog = perf->drop_syslog,
+		.drop_powers = perf->drop_syslog,
 		.consumer = call->consumer,
 	};
 	bool records = g_str_equal(*call->args, "record"),
@@ -154,13 +154,14 @@ struct perf *perf_open(const char *program, double seconds, int cancel_fd, GErro
 		return NULL;
 	/*
 	 * With CAP_SYSLOG perf reads all kernel symbols, several times, which no case needs.
-	 * But a perf with that capability set on its file does not start without it.
+	 * With CAP_SYS_CHROOT it visits the mount namespaces of other processes, and so leaves a
+	 * chroot for good. But a perf with either set on its file does not start without it.
 	 */
-	perf->drop_syslog = true;
+	perf->drop_powers = true;
 	child = ask_version(perf, NULL, NULL);
 	if (!child || (child->end == CHILD_EXITED && child->status)) {
 		g_clear_pointer(&child, child_free);
-		perf->drop_syslog = false;
+		perf->drop_powers = false;
 		child = ask_version(perf, NULL, error);
 	}
 	if (!child)

@@ -12,7 +12,7 @@ struct perf {
 	char *build_options; /* as it lists them */
 	double seconds;	     /* the limit for each call */
 	int cancel_fd;
-	bool drop_syslog;
+	bool drop_powers;
 	GStrv wrapper; /* the words that come before its path in each call; may be NULL */
 };
 

@@ -20,7 +20,7 @@ struct child_spec {
 	double seconds;
 	size_t max_bytes; /* for each of its two outputs, and for each file that it writes */
 	int cancel_fd;	  /* the child is killed once this is readable; -1: never */
-	bool drop_syslog; /* run it without CAP_SYSLOG, if we may */
+	bool drop_powers; /* run it without CAP_SYSLOG and CAP_SYS_CHROOT, if we may */
 	const struct child_consumer *consumer; /* may be NULL */
 };
 

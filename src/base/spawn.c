@@ -56,8 +56,10 @@ static int become(void *data)
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 	setrlimit(RLIMIT_FSIZE, &(struct rlimit){ spec->max_bytes, spec->max_bytes });
-	if (spec->drop_syslog)
+	if (spec->drop_powers) {
 		prctl(PR_CAPBSET_DROP, CAP_SYSLOG);
+		prctl(PR_CAPBSET_DROP, CAP_SYS_CHROOT);
+	}
 	signal(SIGPIPE, SIG_DFL);
 	signal(SIGXFSZ, SIG_DFL);
 	sigemptyset(&none);

@@ -121,11 +121,24 @@ static void live_skips_where_the_clock_is_shifted(void **state)
 	assert_case(MOCK_CASE, "pass", "");
 }
 
+/* Outside this chroot, the workloads are hidden. */
+static void a_recording_of_all_cpus_is_read_in_a_chroot(void **state)
+{
+	skip_unless_root();
+	skip_unless_recording();
+	assert_ends(launch("unshare -m sh -c 'mkdir -p jail && mount --rbind / jail && "
+			   "mount -t tmpfs none \"${PERFVET%/*}/workloads\" && "
+			   "exec chroot jail env -C \"$PWD\" \"$@\"' sh",
+			   "run " LIVE_CASE " sample-count.live.all-cpus"),
+		    0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		e2e_test(without_perf_events_live_skips_and_simulation_runs),
 		e2e_test(a_run_in_which_all_skip_is_not_green),
+		e2e_test(a_recording_of_all_cpus_is_read_in_a_chroot),
 		e2e_test(every_way_of_refusing_gives_a_skip),
 		e2e_test(any_one_cpu_is_enough),
 		e2e_test(namespaces_without_tracefs_change_nothing),
