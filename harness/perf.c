@@ -84,7 +84,7 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 		.seconds = perf->seconds,
 		.max_bytes = call->max_bytes ?: PERF_MAX_OUTPUT_BYTES,
 		.cancel_fd = perf->cancel_fd,
-		.drop_powers = perf->drop_syslog,
+		.drop_powers = perf->drop_powers,
 		.consumer = call->consumer,
 	};
 	bool records = g_str_equal(*call->args, "record"),
