@@ -144,9 +144,9 @@ static enum status set_out(const char *program, const char *out, unsigned int se
 	g_autofree char *path = NULL;
 	enum status status;
 
-	if (!perf || !evidence_open(out, error) ||
-	    !(explorer.bench.store = store = store_new(error)))
+	if (!perf || !evidence_open(out, error) || !(store = store_new(error)))
 		return STATUS_ERROR;
+	explorer.bench.store = store;
 	explorer.needs = needs;
 	explorer.judge = (struct judge){ perf, suite->goldens, suite->defects,
 					 defects_of(suite->defects, perf->version) };
