@@ -19,7 +19,7 @@ enum truth {
 struct kit;
 
 /* Where recordings come from. */
-struct bench {
+struct rig {
 	const struct perf *perf;
 	const struct kit *kit; /* NULL: this machine */
 	struct store *store;
@@ -43,7 +43,7 @@ struct source {
 	char *(*lack)(const struct test_case *c, const struct kit *kit);
 
 	/* Fails if perfvet cannot do its part. If perf cannot, it sets the recording's @failure. */
-	bool (*record)(const struct test_case *c, const struct bench *bench,
+	bool (*record)(const struct test_case *c, const struct rig *rig,
 		       struct recording *recording, GError **error);
 
 	/* For a trace: the samples that perf owes. */

@@ -263,7 +263,7 @@ static void add_failures(const struct page *page, guint run)
 	}
 }
 
-char *html_render(const GPtrArray *runs)
+static char *render(const GPtrArray *runs)
 {
 	g_autoptr(GPtrArray) sources = g_ptr_array_new(),
 			     indexes = g_ptr_array_new_with_free_func(
@@ -292,3 +292,6 @@ char *html_render(const GPtrArray *runs)
 		add_failures(&page, run);
 	return g_string_free(g_string_append(page.text, "</body>\n</html>\n"), FALSE);
 }
+
+static const struct markup html_markup = { "report.html", true, render };
+REGISTER(markups, html_markup);

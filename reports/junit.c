@@ -64,8 +64,9 @@ static void add_suite(GString *xml, const struct results *results, const char *s
 	g_string_append(xml, "  </testsuite>\n");
 }
 
-char *junit_render(const struct results *results)
+static char *render(const GPtrArray *runs)
 {
+	const struct results *results = runs->pdata[0];
 	GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" MARKUP_STAMP
 				    "\n<testsuites name=\"perfvet\">\n");
 	g_autoptr(GPtrArray) sources = g_ptr_array_new();
@@ -83,3 +84,6 @@ char *junit_render(const struct results *results)
 	}
 	return g_string_free(g_string_append(xml, "</testsuites>\n"), FALSE);
 }
+
+static const struct markup junit_markup = { "junit.xml", false, render };
+REGISTER(markups, junit_markup);

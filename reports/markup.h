@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reports/results.h"
+#include "src/base/registry.h"
 
 /* The reports that are XML or HTML. Each starts with MARKUP_STAMP, within its first two lines. */
 
@@ -10,11 +11,13 @@
 /* As g_string_append_printf(), with each argument escaped. */
 void markup_add(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-char *junit_render(const struct results *results);
+/* One that each run writes into its output folder. Each does REGISTER(markups, ...). */
+struct markup {
+	const char *file;
+	bool has_columns; /* for several runs; otherwise it is written only for one */
+	char *(*render)(const GPtrArray *runs);
+};
 
-/* One page, with a column for each of @runs. */
-char *html_render(const GPtrArray *runs);
-
-/* Its parts: the section of one red case, and the plot in that. */
+/* Parts of the HTML page: the section of one red case, and the plot in that. */
 void html_add_failure(GString *page, const struct result *result);
 void html_add_plot(GString *page, const GArray *moments);

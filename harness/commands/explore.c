@@ -22,7 +22,7 @@
 
 struct explorer {
 	struct judge judge;
-	struct bench bench;
+	struct rig rig;
 	struct needs *needs;
 	const char *out;
 	const char *unmet; /* what the latest valid case lacked; or NULL */
@@ -35,7 +35,7 @@ struct explorer {
 static bool has_time(const struct explorer *explorer)
 {
 	return g_get_monotonic_time() < explorer->deadline &&
-	       !interrupt_pending(explorer->bench.perf->cancel_fd);
+	       !interrupt_pending(explorer->rig.perf->cancel_fd);
 }
 
 static void allow_seconds(struct explorer *explorer, double seconds)
@@ -68,14 +68,14 @@ static struct result *try_recipe(struct explorer *explorer, const struct recipe 
 
 	if (!c || (explorer->unmet = needs_unmet(explorer->needs, c)))
 		return result_new("", recipe->source);
-	recording = recording_new(store_folder(explorer->bench.store), &error);
-	if (recording && c->source->record(c, &explorer->bench, recording, &error)) {
+	recording = recording_new(store_folder(explorer->rig.store), &error);
+	if (recording && c->source->record(c, &explorer->rig, recording, &error)) {
 		ruling = judge_case(&explorer->judge, c, recording);
 	} else {
 		ruling = ruling_new(c);
 		result_set(ruling->result, VERDICT_ERROR, "%s", error->message);
 	}
-	if (ruling->unfounded || interrupt_pending(explorer->bench.perf->cancel_fd))
+	if (ruling->unfounded || interrupt_pending(explorer->rig.perf->cancel_fd))
 		ruling->result->verdict = VERDICT_SKIP;
 	if (keeping && !error)
 		keep(explorer, recipe, ruling);
@@ -138,15 +138,15 @@ static enum status set_out(const char *program, const char *out, unsigned int se
 {
 	g_autoptr(Suite) suite = suite_load(NULL, false, error);
 	g_autoptr(Perf) perf = suite ? perf_open(program, PERF_SECONDS, cancel_fd, error) : NULL;
-	struct explorer explorer = { .bench.perf = perf, .out = out };
-	g_autoptr(Needs) needs = needs_new(&explorer.bench);
+	struct explorer explorer = { .rig.perf = perf, .out = out };
+	g_autoptr(Needs) needs = needs_new(&explorer.rig);
 	g_autoptr(Store) store = NULL;
 	g_autofree char *path = NULL;
 	enum status status;
 
 	if (!perf || !evidence_open(out, error) || !(store = store_new(error)))
 		return STATUS_ERROR;
-	explorer.bench.store = store;
+	explorer.rig.store = store;
 	explorer.needs = needs;
 	explorer.judge = (struct judge){ perf, suite->goldens, suite->defects,
 					 defects_of(suite->defects, perf->version) };

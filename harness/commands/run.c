@@ -40,7 +40,7 @@ static void report(struct result *result, void *data)
 static enum status run_cases(const struct run_options *options, const struct format *format,
 			     struct schedule *schedule, GError **error)
 {
-	g_autoptr(Results) results = provenance_results(schedule->bench);
+	g_autoptr(Results) results = provenance_results(schedule->rig);
 	g_autoptr(GPtrArray) runs = g_ptr_array_new();
 	gint64 start = g_get_monotonic_time();
 
@@ -106,7 +106,7 @@ static enum status run_suite(struct run_options *options, const struct suite *su
 	g_autoptr(Needs) needs = NULL;
 	g_autoptr(Perf) perf = NULL;
 	g_autoptr(Kit) kit = NULL;
-	struct bench bench;
+	struct rig rig;
 	struct judge judge;
 
 	if (!format ||
@@ -120,12 +120,12 @@ static enum status run_suite(struct run_options *options, const struct suite *su
 	perf = open_perf(options, cancel_fd, error);
 	if (!perf || !evidence_open(options->out, error))
 		return STATUS_ERROR;
-	bench = (struct bench){ perf, kit };
-	needs = needs_new(&bench);
+	rig = (struct rig){ perf, kit };
+	needs = needs_new(&rig);
 	judge = (struct judge){ perf, suite->goldens, suite->defects,
 				defects_of(suite->defects, perf->version) };
 	return run_cases(options, format,
-			 &(struct schedule){ cases, &bench, &judge, needs, known, baseline,
+			 &(struct schedule){ cases, &rig, &judge, needs, known, baseline,
 					     options->out, (unsigned int)options->jobs,
 					     (unsigned int)options->repeat, options->fail_fast },
 			 error);

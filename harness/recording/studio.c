@@ -175,10 +175,10 @@ static FolderLock claim_hardware(const struct board *board)
 	return folder_lock(pmu);
 }
 
-bool studio_record(const struct test_case *c, enum arch arch, bool mock, const struct bench *bench,
+bool studio_record(const struct test_case *c, enum arch arch, bool mock, const struct rig *rig,
 		   struct recording *recording, GError **error)
 {
-	struct studio studio = { bench->perf, bench->store, take_request(c, arch), board_here(arch),
+	struct studio studio = { rig->perf, rig->store, take_request(c, arch), board_here(arch),
 				 NULL };
 	struct image *relay = workload_load(workload_native(arch), "relay", error);
 	held_lock claim = mock ? -1 : claim_hardware(&studio.board);

@@ -17,5 +17,5 @@ char *studio_lack(const struct trace_request *request, bool mock);
 
 /* Makes the case's take into @recording; if the case wants it everywhere, the others follow that.
  */
-bool studio_record(const struct test_case *c, enum arch arch, bool mock, const struct bench *bench,
+bool studio_record(const struct test_case *c, enum arch arch, bool mock, const struct rig *rig,
 		   struct recording *recording, GError **error);

@@ -45,13 +45,18 @@ static bool write_file(const char *out, const char *name, char *text, GError **e
 
 bool conclusion_write(const char *out, const GPtrArray *runs, GError **error)
 {
-	/* Of two runs that end at once, one writes all three files last. */
+	/* Of two runs that end at once, one writes all the files last. */
 	held_lock lock = folder_lock(out);
+	g_autoptr(GPtrArray) markups = REGISTERED(markups);
 
-	return (runs->len > 1 ||
-		(write_file(out, RESULTS_FILE, results_file_render(runs->pdata[0]), error) &&
-		 write_file(out, "junit.xml", junit_render(runs->pdata[0]), error))) &&
-	       write_file(out, "report.html", html_render(runs), error);
+	if (runs->len == 1 &&
+	    !write_file(out, RESULTS_FILE, results_file_render(runs->pdata[0]), error))
+		return false;
+	ptr_array_for_each(const struct markup, markup, markups)
+		if ((runs->len == 1 || markup->has_columns) &&
+		    !write_file(out, markup->file, markup->render(runs), error))
+			return false;
+	return true;
 }
 
 static bool source_ran(const struct results *results, const char *prefix)

@@ -22,28 +22,28 @@ static const char *cpu_name(void)
 	return results_text(name);
 }
 
-static const char *note_on(const struct bench *bench)
+static const char *note_on(const struct rig *rig)
 {
 	g_auto(Board) here = board_here(board_host_arch());
 	g_autoptr(GString) note = g_string_new(NULL);
 
-	if (bench->kit)
+	if (rig->kit)
 		g_string_printf(note, " Recorded on %s. The board's own decoder was not tested.",
-				bench->kit->description);
-	if (bench->kit && version_before(bench->perf->version, bench->kit->perf_version))
+				rig->kit->description);
+	if (rig->kit && version_before(rig->perf->version, rig->kit->perf_version))
 		g_string_append(
 			note,
 			" This perf is older than the board's; if it cannot read the files, name a newer one with --perf.");
-	if (board_pmu_has(bench->kit ? &bench->kit->board : &here, BOARD_MOCK_FILE))
+	if (board_pmu_has(rig->kit ? &rig->kit->board : &here, BOARD_MOCK_FILE))
 		g_string_append(
 			note,
 			" The trace PMU was perfvet's mock: the hw cases did not run on hardware.");
-	if (bench->perf->wrapper)
-		g_string_append_printf(note, " perf ran inside %s.", *bench->perf->wrapper);
+	if (rig->perf->wrapper)
+		g_string_append_printf(note, " perf ran inside %s.", *rig->perf->wrapper);
 	return note->len ? results_text(note->str + 1) : NULL;
 }
 
-struct results *provenance_results(const struct bench *bench)
+struct results *provenance_results(const struct rig *rig)
 {
 	g_autoptr(GDateTime) now = g_date_time_new_now_utc();
 	g_autofree char *started = g_date_time_format(now, "%FT%TZ");
@@ -53,14 +53,14 @@ struct results *provenance_results(const struct bench *bench)
 	uname(&system);
 	results->perfvet_version = PERFVET_VERSION;
 	results->started = results_text(started);
-	results->perf_path = results_text(bench->perf->path);
-	results->perf_version = results_text(bench->perf->version_text);
+	results->perf_path = results_text(rig->perf->path);
+	results->perf_version = results_text(rig->perf->version_text);
 	results->host = (struct host){ results_text(system.nodename),
 				       results_text(system.release),
 				       results_text(system.machine),
 				       cpu_name(),
 				       get_nprocs(),
 				       may_record_all_cpus() };
-	results->note = note_on(bench);
+	results->note = note_on(rig);
 	return results;
 }

@@ -5,4 +5,4 @@
 #include "reports/results.h"
 
 /* Results with no cases yet, that say when, where and on which perf they are being made. */
-struct results *provenance_results(const struct bench *bench);
+struct results *provenance_results(const struct rig *rig);

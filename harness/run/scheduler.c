@@ -30,7 +30,7 @@ struct job {
 
 struct scheduler {
 	const struct schedule *schedule;
-	struct bench bench; /* the schedule's, with a store */
+	struct rig rig; /* the schedule's, with a store */
 	GArray *jobs;
 
 	GMutex lock; /* over the jobs, the shares' state and users, and all below */
@@ -78,9 +78,9 @@ static struct job *take_job(struct scheduler *scheduler)
 static void make_recording(const struct scheduler *scheduler, const struct test_case *c,
 			   struct share *share)
 {
-	share->recording = recording_new(store_folder(scheduler->bench.store), &share->error);
+	share->recording = recording_new(store_folder(scheduler->rig.store), &share->error);
 	if (share->recording)
-		c->source->record(c, &scheduler->bench, share->recording, &share->error);
+		c->source->record(c, &scheduler->rig, share->recording, &share->error);
 }
 
 /* Returns the worse of this round's ruling and @worst, which may be NULL, and frees the other. */
@@ -251,13 +251,13 @@ bool schedule_run(const struct schedule *schedule, const char **stopped, GError 
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, share_free);
 	g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
 	g_autoptr(GPtrArray) threads = g_ptr_array_new();
-	struct scheduler scheduler = { schedule, *schedule->bench, jobs };
+	struct scheduler scheduler = { schedule, *schedule->rig, jobs };
 	unsigned int delivered;
 	bool started;
 
 	if (!store)
 		return false;
-	scheduler.bench.store = store;
+	scheduler.rig.store = store;
 	g_mutex_init(&scheduler.lock);
 	g_cond_init(&scheduler.changed);
 	ptr_array_for_each(const struct test_case, c, schedule->cases)

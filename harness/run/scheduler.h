@@ -8,7 +8,7 @@
 /* Runs cases on several threads, and makes each recording once for all the cases that share it. */
 struct schedule {
 	const GPtrArray *cases;
-	const struct bench *bench;
+	const struct rig *rig;
 	const struct judge *judge;
 	struct needs *needs;
 	const GPtrArray *known;

@@ -46,12 +46,12 @@ static char *lack(const struct test_case *c, const struct kit *kit)
 		       workload_lack(workload_native(request.arch), "relay");
 }
 
-static bool record(const struct test_case *c, const struct bench *bench,
-		   struct recording *recording, GError **error)
+static bool record(const struct test_case *c, const struct rig *rig, struct recording *recording,
+		   GError **error)
 {
-	if (bench->kit)
-		return kit_replay(bench->kit, bench->store, c, recording, error);
-	return studio_record(c, arch_of(c), is_mock(c), bench, recording, error);
+	if (rig->kit)
+		return kit_replay(rig->kit, rig->store, c, recording, error);
+	return studio_record(c, arch_of(c), is_mock(c), rig, recording, error);
 }
 
 /* The rules know threads by number. Without switch records, Intel PT takes all for the first. */

@@ -237,12 +237,12 @@ static bool audit(struct recording *recording, const char *path, GError **error)
 	       audit_run(&libipt_decoder, whole, recording, error);
 }
 
-static bool record(const struct test_case *c, const struct bench *bench,
-		   struct recording *recording, GError **error)
+static bool record(const struct test_case *c, const struct rig *rig, struct recording *recording,
+		   GError **error)
 {
 	g_autofree char *path = g_build_filename(recording->folder, RECORDING_FILE, NULL);
 	g_autoptr(GPtrArray) tracees =
-		simulation_load(c, ARCH_X86_64, bench->store, recording, error);
+		simulation_load(c, ARCH_X86_64, rig->store, recording, error);
 	struct machine_options machine = machine_of(c);
 	struct pt_options options = options_of(c);
 	struct gate_options gate = { 0 };
@@ -251,7 +251,7 @@ static bool record(const struct test_case *c, const struct bench *bench,
 	if (!tracees || (*case_text(c, "filter") && !link_program(recording, error)) ||
 	    !set_filter(c, recording->space, &gate, &options, error) ||
 	    !unmap(case_text(c, "unmapped"), recording->space, error) ||
-	    (machine.layout.kernel && !(kernel = boot(bench->store, recording, error))))
+	    (machine.layout.kernel && !(kernel = boot(rig->store, recording, error))))
 		return false;
 	machine.kernel = kernel;
 	if (!simulation_run(c, &machine, gate, tracees, recording, error))

@@ -72,15 +72,15 @@ static char *compare_lanes(const struct run *run, bool instructions)
 static char *lanes_give_the_run(GRand *random, const void *data)
 {
 	g_autoptr(Recipe) recipe = recipe_draw(draw(random, 100, G_MAXINT - 1));
-	const struct bench *bench = data;
-	struct recording *recording = recording_new(store_folder(bench->store), NULL);
+	const struct rig *rig = data;
+	struct recording *recording = recording_new(store_folder(rig->store), NULL);
 	g_autoptr(TestCase) c = NULL;
 	char *why = NULL;
 
 	table_for_each(key, unwanted)
 		g_tree_remove(recipe->settings, *key);
 	c = recipe_case(recipe);
-	if (c && c->source->record(c, bench, recording, NULL) && !chdir(recording->folder)) {
+	if (c && c->source->record(c, rig, recording, NULL) && !chdir(recording->folder)) {
 		why = compare_lanes(&recording->run, true) ?: compare_lanes(&recording->run, false);
 		compared++;
 	}
@@ -92,7 +92,7 @@ static void random_runs_are_read_back(void **state)
 {
 	g_autoptr(Store) store = store_new(NULL);
 
-	assert_for_seeds(CASES, lanes_give_the_run, &(struct bench){ .store = store });
+	assert_for_seeds(CASES, lanes_give_the_run, &(struct rig){ .store = store });
 	assert_in_range(compared, CASES / 2, CASES);
 }
 
