@@ -66,6 +66,13 @@ static int tasks_granted(int wanted)
 	return count;
 }
 
+bool allowance_lacks_tasks(void)
+{
+	int plenty = 2 * TASKS_PER_JOB + get_nprocs();
+
+	return tasks_granted(plenty) < plenty;
+}
+
 static bool claim_files(int *jobs, GError **error)
 {
 	int files = (int)MIN(raise_limit(RLIMIT_NOFILE), G_MAXINT),

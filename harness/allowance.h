@@ -12,6 +12,9 @@
  */
 bool allowance_claim(int *jobs, GError **error);
 
+/* Whether so few processes can be started that a case may have gone short of them. */
+bool allowance_lacks_tasks(void);
+
 /* Fails if the disk that holds the temporary @folder is full, or so nearly that it may have been.
  */
 bool allowance_has_room(const char *folder, GError **error);

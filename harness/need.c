@@ -107,7 +107,7 @@ const char *needs_unmet(struct needs *needs, const struct test_case *c)
 	const char *unmet = g_intern_string(lack);
 
 	/* Every source of Intel PT needs this, and without it no other remedy would help. */
-	if (g_str_has_suffix(c->source->name, "-pt"))
+	if (c->source->protocol == PROTOCOL_PT)
 		unmet = probe(needs, "libipt") ?: unmet;
 	return unmet ?: needs_lacking(needs, all);
 }

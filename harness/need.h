@@ -33,8 +33,5 @@ const char *needs_unmet(struct needs *needs, const struct test_case *c);
 /* The same for the needs named in @words, which spaces part. */
 const char *needs_lacking(struct needs *needs, const char *words);
 
-/* Whether the kernel lets us open an event for a whole CPU. */
-bool may_record_all_cpus(void);
-
 typedef struct needs Needs;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Needs, needs_free)

@@ -63,9 +63,10 @@ void perf_add_command(const struct perf *perf, GStrvBuilder *words)
 /* Where a user may lock only so much in all, the recordings of all runs take turns. */
 static struct child *run_in_turn(const struct child_spec *spec, bool records, GError **error)
 {
-	held_lock lock = records && rings_are_scarce() ?
-				 folder_lock("/sys/bus/event_source/devices/software") :
-				 -1;
+	held_lock lock =
+		records && rings_are_scarce() ?
+			folder_lock("/sys/bus/event_source/devices/software", spec->cancel_fd) :
+			-1;
 
 	return child_run(spec, error);
 }

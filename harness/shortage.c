@@ -1,28 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "harness/shortage.h"
 
+#include <errno.h>
 #include <string.h>
 
+#include "harness/allowance.h"
 #include "harness/needs/kernel.h"
 #include "harness/perf.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 
 #define DISK "disk space", "make room in the temporary folder, or set TMPDIR"
-#define FILES "open files", "raise `ulimit -n`"
 #define TASKS "processes", "raise `ulimit -u`, or the container's limit"
 
-/* In the words of libc, of perf, or of a shell around it. */
+/*
+ * In the words of libc, of perf, or of a shell around it. A perf that uses up its own descriptors
+ * is at fault, since a run starts only with enough of them.
+ */
 static const struct shortage {
 	const char *words, *what, *remedy;
 	bool (*is_possible)(void); /* NULL: always */
 } shortages[] = {
 	{ "No space left on device", DISK },
 	{ "Disk quota exceeded", DISK },
-	{ "Too many open files", FILES },
-	{ "Too many events are opened", FILES },
-	{ "Resource temporarily unavailable", TASKS },
-	{ "Cannot fork", TASKS },
+	{ "Too many open files in system", "open files", "raise fs.file-max" },
+	{ "Resource temporarily unavailable", TASKS, allowance_lacks_tasks },
+	{ "Cannot fork", TASKS, allowance_lacks_tasks },
 	{ "Permission error mapping pages", "locked memory",
 	  "raise `ulimit -l`, or end this user's other recordings", rings_are_scarce },
 };
@@ -31,7 +34,9 @@ bool shortage_ruled_out(const struct child *child, GError **error)
 {
 	g_autofree char *words = NULL;
 
-	if (child_succeeded(child))
+	/* A crash or a hang is perf's own. So is ENOSPC for too many breakpoints. */
+	if (child->end != CHILD_EXITED || !child->status ||
+	    strstr(child->err->str, "returned with " G_STRINGIFY(ENOSPC)))
 		return true;
 	table_for_each(shortage, shortages) {
 		if (!strstr(child->err->str, shortage->words) ||

@@ -16,6 +16,13 @@ enum truth {
 	TRUTH_TAPE,
 };
 
+/* The trace in its recordings. */
+enum protocol {
+	PROTOCOL_NONE,
+	PROTOCOL_PT,
+	PROTOCOL_ETM,
+};
+
 struct kit;
 
 /* Where recordings come from. */
@@ -25,11 +32,15 @@ struct rig {
 	struct store *store;
 };
 
-/* A way to make a perf.data. Each has a file in sources/, which does REGISTER(sources, ...). */
+/* A way to make a perf.data. Each has a file in sources/, which does REGISTER(sources, ...).
+ * Reports know a source by its name alone: one that starts with "sim-" or "vpmu-" is no hardware.
+ */
 struct source {
 	const char *name;
 	int rank; /* its place in lists */
 	enum truth truth;
+	enum protocol protocol;
+	bool mocked;	/* perf records on the virtual PMU */
 	bool simulated; /* perfvet writes the file itself, so a wrong one is its own fault */
 	bool slow;	/* its cases run only under --full */
 	const char *needs;
@@ -50,10 +61,6 @@ struct source {
 	void (*expect)(const struct recording *recording, const struct query *query,
 		       struct quirks *quirks, GArray *events);
 };
-
-/* Those that some check or command must tell from the rest. */
-extern const struct source sim_etm_source, sim_pt_source, vpmu_pt_source, vpmu_etm_source,
-	hw_pt_source, hw_etm_source;
 
 GPtrArray *sources_list(void);
 

@@ -168,7 +168,8 @@ static bool parse_key(struct family *family, const yaml_node_t *key, const yaml_
 	if (value->type != YAML_SCALAR_NODE)
 		return document_error(
 			family->document, key, error,
-			"only source, matrix and expect take more than one value, not '%s'", name);
+			"only source, matrix and expect take more than one value, not '%s'; is it misspelt, or should blanks part its words?",
+			name);
 	return parse_scalar(family, key, value, error);
 }
 

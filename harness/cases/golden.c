@@ -9,6 +9,8 @@
 #include "src/base/text.h"
 #include "src/model/view.h"
 
+#define UPDATE_HINT "`perfvet run --full --update` writes it"
+
 struct line {
 	char *text;
 	unsigned int number;
@@ -123,10 +125,13 @@ static struct file *load(struct goldens *goldens, const char *path, const char *
 	g_auto(GStrv) lines = NULL;
 	struct file *file;
 
-	if (view && (!goldens->update || g_file_test(path, G_FILE_TEST_EXISTS)))
+	if (view && g_file_test(path, G_FILE_TEST_EXISTS))
 		lines = text_read_lines(path, error);
-	else if (view)
+	else if (view && goldens->update)
 		lines = g_new0(char *, 1);
+	else if (view)
+		set_error(error, "%s: No such file or directory%s", path,
+			  view->excerpt ? "" : "; " UPDATE_HINT);
 	if (!lines) {
 		g_prefix_error(error, "%s: ", place);
 		return NULL;
@@ -150,8 +155,7 @@ bool goldens_prepare(struct goldens *goldens, const struct expectation *expectat
 	    g_tree_lookup(file->sections, expectation->golden_section))
 		return true;
 	return set_error(error, "%s: %s has no section [%s]%s", place, expectation->golden_path,
-			 expectation->golden_section,
-			 file->view->excerpt ? "" : "; `perfvet run --full --update` writes it");
+			 expectation->golden_section, file->view->excerpt ? "" : "; " UPDATE_HINT);
 }
 
 static bool compare(const char *path, const struct section *section, const GPtrArray *truth,

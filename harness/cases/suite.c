@@ -46,8 +46,10 @@ static bool load_folder(struct suite *suite, const char *folder, GError **error)
 	g_autofree char *case_folder = g_build_filename(folder, "cases", NULL);
 	g_autoptr(GPtrArray) names = folder_list(case_folder, error);
 
-	if (!names)
+	if (!names) {
+		g_prefix_error(error, "%s should hold cases/TOPIC.yaml: ", folder);
 		return false;
+	}
 	ptr_array_for_each(const char, name, names) {
 		g_autofree char *path = g_build_filename(case_folder, name, NULL),
 				*topic = g_strndup(name, strcspn(name, "."));

@@ -32,8 +32,7 @@ static bool validate(const struct test_case *c, GError **error)
 
 	if (case_is(c, "companion", "too-many"))
 		return set_error(error, "this companion runs a workload whose flow is not known");
-	if (case_is(c, "output", "pipe") &&
-	    (c->source == &vpmu_etm_source || c->source == &hw_etm_source))
+	if (case_is(c, "output", "pipe") && c->source->protocol == PROTOCOL_ETM)
 		return set_error(
 			error,
 			"how perf decodes a piped CoreSight trace depends on how it was read");

@@ -6,8 +6,8 @@
 static bool validate(const struct test_case *c, GError **error)
 {
 	const struct objection objections[] = {
-		{ c->source != &sim_pt_source, "only Intel PT has a rule for its packets" },
-		{ c->source == &sim_pt_source &&
+		{ c->source->protocol != PROTOCOL_PT, "only Intel PT has a rule for its packets" },
+		{ c->source->protocol == PROTOCOL_PT &&
 			  (case_number(c, case_is(c, "buffers", "cpu") ? "cpus" : "threads") > 1 ||
 			   case_number(c, "window")),
 		  "packets are checked in one buffer, without a window" },

@@ -91,7 +91,7 @@ static const struct setting trace_settings[] = {
 
 static bool validate(const struct test_case *c, GError **error)
 {
-	return c->source != &sim_pt_source ||
+	return c->source->protocol != PROTOCOL_PT ||
 	       (case_is(c, "sampled", "no") && !*case_text(c, "unmapped") &&
 		!case_is(c, "file", "pipe")) ||
 	       set_error(error,

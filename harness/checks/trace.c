@@ -103,7 +103,8 @@ static bool validate_itrace(const struct test_case *c, const struct itrace *itra
 		{ 0 },
 	};
 
-	return (c->source == &sim_pt_source ? validate_pt : validate_etm)(c, itrace, error) &&
+	return (c->source->protocol == PROTOCOL_PT ? validate_pt : validate_etm)(c, itrace,
+										 error) &&
 	       withstands(objections, error);
 }
 

@@ -71,5 +71,5 @@ static bool is_fair_to_etm(const struct test_case *c)
 
 bool recipe_is_fair(const struct test_case *c)
 {
-	return c->source == &sim_etm_source ? is_fair_to_etm(c) : is_fair_to_pt(c);
+	return c->source->protocol == PROTOCOL_ETM ? is_fair_to_etm(c) : is_fair_to_pt(c);
 }

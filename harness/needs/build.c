@@ -22,7 +22,7 @@ static const char *probe_preload(const struct perf *perf)
 	g_autoptr(GString) log = g_string_new(NULL);
 	g_autoptr(Child) child = perf_run(perf, &call, log, NULL);
 
-	return child && strstr(child->err->str, "page-faults") &&
+	return child && child_succeeded(child) && strstr(child->err->str, "page-faults") &&
 			       !strstr(child->err->str, VPMU_PROBE_VARIABLE) ?
 		       "this one is static, or has file capabilities" :
 		       NULL;

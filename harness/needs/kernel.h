@@ -13,3 +13,6 @@ bool rings_are_scarce(void);
 
 /* Whether we may record whole CPUs, and lock the large ring buffers that this takes. */
 bool rings_can_be_wide(void);
+
+/* Whether the kernel lets us open an event for a whole CPU. */
+bool may_record_all_cpus(void);

@@ -17,8 +17,7 @@ static const char *lacks_option(const struct perf *perf, struct version release,
 	g_autoptr(GString) log = g_string_new(NULL);
 	g_autoptr(Child) child = NULL;
 
-	if (perf->version.kind == VERSION_UNKNOWN ||
-	    !version_before(version_earliest(perf->version), release))
+	if (!version_before(version_earliest(perf->version), release))
 		return NULL;
 	child = perf_run(perf, &call, log, NULL);
 	return child && child->end == CHILD_EXITED && strstr(child->err->str, "--verbose") &&
@@ -54,17 +53,24 @@ static const char *probe_trace_times(const struct perf *perf)
 }
 
 /* The rest have no option that would tell. */
+static const char *is_before(const struct perf *perf, struct version release, const char *cause)
+{
+	if (!version_before(perf->version, release))
+		return NULL;
+	return perf->version.kind == VERSION_REBASED ?
+		       "this perf does not tell its release; name it with --perf-version" :
+		       cause;
+}
+
 static const char *probe_dynamic_trace_ids(const struct perf *perf)
 {
-	return version_before(perf->version, (struct version){ 6, 4 }) ? TOO_OLD : NULL;
+	return is_before(perf, (struct version){ 6, 4 }, TOO_OLD);
 }
 
 /* These take the attributes in a pipe to be as long as their own, which are longer than ours. */
 static const char *probe_foreign_pipes(const struct perf *perf)
 {
-	return perf->version.kind != VERSION_UNKNOWN &&
-			       !version_before(version_latest(perf->version),
-					       (struct version){ 6, 3 }) &&
+	return !version_before(version_latest(perf->version), (struct version){ 6, 3 }) &&
 			       version_before(version_earliest(perf->version),
 					      (struct version){ 6, 6 }) ?
 		       "6.3 to 6.5 cannot" :
@@ -74,13 +80,10 @@ static const char *probe_foreign_pipes(const struct perf *perf)
 /* For what was broken in 6.1, and mended at some point in its stable series. */
 static const char *probe_early_fixes(const struct perf *perf)
 {
-	struct version version = perf->version;
-	bool in_6_1 = version.major == 6 && version.minor == 1;
+	bool in_6_1 = perf->version.major == 6 && perf->version.minor == 1;
 
-	return version_before(version,
-			      in_6_1 ? (struct version){ 6, 1, 187 } : (struct version){ 6, 3 }) ?
-		       "early releases fail at it" :
-		       NULL;
+	return is_before(perf, in_6_1 ? (struct version){ 6, 1, 187 } : (struct version){ 6, 3 },
+			 "early releases fail at it");
 }
 
 #define MENDED "use perf 6.3 or later, or 6.1.187"

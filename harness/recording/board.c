@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "harness/need.h"
+#include "harness/needs/kernel.h"
 #include "src/base/each.h"
 #include "src/base/folder.h"
 

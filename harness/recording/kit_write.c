@@ -10,7 +10,8 @@
 
 bool kit_suits(const struct test_case *c, enum arch arch)
 {
-	return c->source == (arch == ARCH_ARM64 ? &hw_etm_source : &hw_pt_source);
+	return c->source->truth == TRUTH_TAKE && !c->source->mocked &&
+	       c->source->protocol == (arch == ARCH_ARM64 ? PROTOCOL_ETM : PROTOCOL_PT);
 }
 
 /* One line for record.sh: the conditions that board_lack() knows too, and then the recording. */

@@ -98,7 +98,7 @@ struct objection simulation_outgrows_text(const struct test_case *c)
 	const char *program = case_text(c, "program");
 
 	return (struct objection){
-		c->source == &sim_pt_source &&
+		c->source->protocol == PROTOCOL_PT &&
 			(case_is(c, "file", "no-index") || case_is(c, "events", "yes") ||
 			 case_is(c, "sampled", "yes") || case_is(c, "workload", "ptwrite") ||
 			 strstr(program, "ptwrite") || strstr(program, "tx(")),

@@ -168,11 +168,11 @@ static bool set_up_mock(struct studio *studio, enum mishap mishap,
 }
 
 /* A trace unit serves one event at a time, so all of perfvet's recordings on it take turns. */
-static FolderLock claim_hardware(const struct board *board)
+static FolderLock claim_hardware(const struct studio *studio)
 {
-	g_autofree char *pmu = board_pmu_path(board, NULL);
+	g_autofree char *pmu = board_pmu_path(&studio->board, NULL);
 
-	return folder_lock(pmu);
+	return folder_lock(pmu, studio->perf->cancel_fd);
 }
 
 bool studio_record(const struct test_case *c, enum arch arch, bool mock, const struct rig *rig,
@@ -181,7 +181,7 @@ bool studio_record(const struct test_case *c, enum arch arch, bool mock, const s
 	struct studio studio = { rig->perf, rig->store, take_request(c, arch), board_here(arch),
 				 NULL };
 	struct image *relay = workload_load(workload_native(arch), "relay", error);
-	held_lock claim = mock ? -1 : claim_hardware(&studio.board);
+	held_lock claim = mock ? -1 : claim_hardware(&studio);
 	g_autoptr(GArray) spots = NULL;
 	bool made = relay;
 

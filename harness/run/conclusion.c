@@ -46,7 +46,7 @@ static bool write_file(const char *out, const char *name, char *text, GError **e
 bool conclusion_write(const char *out, const GPtrArray *runs, GError **error)
 {
 	/* Of two runs that end at once, one writes all the files last. */
-	held_lock lock = folder_lock(out);
+	held_lock lock = folder_lock(out, -1);
 	g_autoptr(GPtrArray) markups = REGISTERED(markups);
 
 	if (runs->len == 1 &&

@@ -46,7 +46,7 @@ static int longest_first(const void *a, const void *b)
 /* Under the lock, which keeps us from a folder that another run is still filling. */
 static void discard(const char *out, const char *folder)
 {
-	held_lock lock = folder_lock(out);
+	held_lock lock = folder_lock(out, -1);
 	g_autofree char *manifest = g_build_filename(folder, MANIFEST, NULL);
 	g_auto(GStrv) names = g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ?
 				      NULL :
@@ -192,7 +192,7 @@ static bool keep_all(struct keeper *keeper, const struct ruling *ruling, GError 
 
 bool evidence_keep(const char *out, const struct ruling *ruling, GError **error)
 {
-	held_lock lock = folder_lock(out);
+	held_lock lock = folder_lock(out, -1);
 	g_autofree char *folder = make_folder(out, ruling->result->name, error), *manifest = NULL;
 	struct keeper keeper = { folder };
 	bool kept;

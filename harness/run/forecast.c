@@ -4,6 +4,11 @@
 #include "src/base/error.h"
 #include "src/model/compare.h"
 
+static gboolean same_quirks(const void *a, const void *b)
+{
+	return *(const quirk_set *)a == *(const quirk_set *)b;
+}
+
 static const GArray *make_stream(struct forecast *forecast, struct quirks *quirks, GError **error)
 {
 	GArray *events = events_new();
@@ -18,7 +23,7 @@ bool forecast_init(struct forecast *forecast, const struct check *check, const s
 	struct quirks quirks = { 0 };
 
 	*forecast = (struct forecast){ check, trial, 0,
-				       g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+				       g_hash_table_new_full(g_int64_hash, same_quirks, g_free,
 							     (GDestroyNotify)g_array_unref) };
 	/* One quirk may bring another into play. */
 	do {

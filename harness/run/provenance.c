@@ -4,7 +4,7 @@
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 
-#include "harness/need.h"
+#include "harness/needs/kernel.h"
 #include "harness/recording/kit.h"
 
 /* x86 has a name for it; Arm has only numbers. */

@@ -100,9 +100,10 @@ static void read_back(struct recording *recording)
 static struct child *run_perf(const struct perf *perf, char **args, struct recording *recording,
 			      GError **error)
 {
-	held_lock lock = recording->options->all_cpus ?
-				 folder_lock("/sys/bus/event_source/devices/breakpoint") :
-				 -1;
+	held_lock lock =
+		recording->options->all_cpus ?
+			folder_lock("/sys/bus/event_source/devices/breakpoint", perf->cancel_fd) :
+			-1;
 
 	return perf_run(perf, &(struct perf_call){ recording->folder, (const char *const *)args },
 			recording->commands, error);

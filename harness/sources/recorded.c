@@ -8,26 +8,21 @@
 #include "src/base/error.h"
 #include "src/sim/relay.h"
 
-static bool is_mock(const struct test_case *c)
-{
-	return c->source == &vpmu_pt_source || c->source == &vpmu_etm_source;
-}
-
 static enum arch arch_of(const struct test_case *c)
 {
-	return c->source == &vpmu_etm_source || c->source == &hw_etm_source ? ARCH_ARM64 :
-									      ARCH_X86_64;
+	return c->source->protocol == PROTOCOL_ETM ? ARCH_ARM64 : ARCH_X86_64;
 }
 
 static bool validate(const struct test_case *c, GError **error)
 {
-	enum mishap mishap = is_mock(c) ? case_choice(c, "mishap") : MISHAP_NONE;
+	enum mishap mishap = c->source->mocked ? case_choice(c, "mishap") : MISHAP_NONE;
 
 	if (arch_of(c) == ARCH_ARM64 &&
 	    (mishap == MISHAP_FREQUENCY || mishap == MISHAP_WILD_RATIO || mishap == MISHAP_LOST ||
 	     mishap == MISHAP_LOST_ELSEWHERE))
 		return set_error(error, "the mock has this mishap only for Intel PT");
-	if (case_is(c, "companion", "breakpoint") && c->source != &vpmu_pt_source)
+	if (case_is(c, "companion", "breakpoint") &&
+	    (!c->source->mocked || c->source->protocol != PROTOCOL_PT))
 		return set_error(error, "only vpmu-pt multiplexes a breakpoint");
 	return take_validate(c, arch_of(c), error);
 }
@@ -42,7 +37,7 @@ static char *lack(const struct test_case *c, const struct kit *kit)
 	if (request.target == TARGET_ATTACHED && !g_str_is_ascii(path))
 		return g_strdup(
 			"needs perfvet in a folder whose path is ASCII: `perf record -p` loses the mappings of any other");
-	return studio_lack(&request, is_mock(c)) ?:
+	return studio_lack(&request, c->source->mocked) ?:
 		       workload_lack(workload_native(request.arch), "relay");
 }
 
@@ -51,7 +46,7 @@ static bool record(const struct test_case *c, const struct rig *rig, struct reco
 {
 	if (rig->kit)
 		return kit_replay(rig->kit, rig->store, c, recording, error);
-	return studio_record(c, arch_of(c), is_mock(c), rig, recording, error);
+	return studio_record(c, arch_of(c), c->source->mocked, rig, recording, error);
 }
 
 /* The rules know threads by number. Without switch records, Intel PT takes all for the first. */
@@ -77,39 +72,45 @@ static void expect(const struct recording *recording, const struct query *query,
 #define RECORDED \
 	.truth = TRUTH_TAKE, .validate = validate, .lack = lack, .record = record, .expect = expect
 
-const struct source vpmu_pt_source = {
+static const struct source vpmu_pt_source = {
 	RECORDED,
 	.rank = 4,
 	.name = "vpmu-pt",
+	.protocol = PROTOCOL_PT,
+	.mocked = true,
 	.needs = "perf-events mounts preload symbols",
 	.settings = (const struct setting *const[]){ take_settings, take_pt_settings,
 						     studio_mock_settings, NULL },
 };
 REGISTER(sources, vpmu_pt_source);
 
-const struct source vpmu_etm_source = {
+static const struct source vpmu_etm_source = {
 	RECORDED,
 	.rank = 5,
 	.name = "vpmu-etm",
+	.protocol = PROTOCOL_ETM,
+	.mocked = true,
 	.slow = true,
 	.needs = "perf-events mounts opencsd symbols",
 	.settings = (const struct setting *const[]){ take_settings, studio_mock_settings, NULL },
 };
 REGISTER(sources, vpmu_etm_source);
 
-const struct source hw_pt_source = {
+static const struct source hw_pt_source = {
 	RECORDED,
 	.rank = 7,
 	.name = "hw-pt",
+	.protocol = PROTOCOL_PT,
 	.needs = "perf-events mounts symbols",
 	.settings = (const struct setting *const[]){ take_settings, take_pt_settings, NULL },
 };
 REGISTER(sources, hw_pt_source);
 
-const struct source hw_etm_source = {
+static const struct source hw_etm_source = {
 	RECORDED,
 	.rank = 8,
 	.name = "hw-etm",
+	.protocol = PROTOCOL_ETM,
 	.needs = "perf-events mounts opencsd symbols",
 	.settings = (const struct setting *const[]){ take_settings, NULL },
 };

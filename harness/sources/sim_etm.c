@@ -103,8 +103,9 @@ static void expect(const struct recording *recording, const struct query *query,
 	etm_expect(recording->etm, query, quirks, events);
 }
 
-const struct source sim_etm_source = {
+static const struct source sim_etm_source = {
 	.name = "sim-etm",
+	.protocol = PROTOCOL_ETM,
 	.rank = 3,
 	.truth = TRUTH_RUN,
 	.simulated = true,

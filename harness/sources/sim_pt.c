@@ -268,8 +268,9 @@ static void expect(const struct recording *recording, const struct query *query,
 	pt_expect(recording->pt, query, quirks, events);
 }
 
-const struct source sim_pt_source = {
+static const struct source sim_pt_source = {
 	.name = "sim-pt",
+	.protocol = PROTOCOL_PT,
 	.rank = 2,
 	.truth = TRUTH_RUN,
 	.simulated = true,

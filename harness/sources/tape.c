@@ -152,6 +152,7 @@ static const struct source vpmu_tape_source = {
 	.name = "vpmu-tape",
 	.rank = 6,
 	.truth = TRUTH_TAPE,
+	.mocked = true,
 	.needs = "perf-events mounts preload symbols temporary-programs",
 	.settings = (const struct setting *const[]){ settings, NULL },
 	.lack = lack,

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -12,6 +13,7 @@
 #include "src/base/janitor.h"
 
 #define OPEN_FOLDERS 8
+#define LOCK_LOOK_MS 5
 
 /* Some network file systems refuse every lease in the same words. */
 #define LEASE_TRIES 500
@@ -70,11 +72,13 @@ void file_await_runnable(const char *path)
 	close(fd);
 }
 
-FolderLock folder_lock(const char *path)
+FolderLock folder_lock(const char *path, int cancel_fd)
 {
 	int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
-	flock(fd, LOCK_EX);
+	while (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
+		if (poll(&(struct pollfd){ cancel_fd, POLLIN }, 1, LOCK_LOOK_MS) > 0)
+			break;
 	return fd;
 }
 

@@ -26,9 +26,12 @@ bool file_copy(const char *from, const char *to, int mode, GError **error);
  */
 void file_await_runnable(const char *path);
 
-/* Waits until no other thread or process holds folder @path, and holds it until folder_unlock(). */
+/*
+ * Waits until no other thread or process holds folder @path, and holds it until folder_unlock().
+ * Gives up once @cancel_fd is readable; that may be -1.
+ */
 typedef int FolderLock;
-FolderLock folder_lock(const char *path);
+FolderLock folder_lock(const char *path, int cancel_fd);
 void folder_unlock(FolderLock lock);
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(FolderLock, folder_unlock, -1)

@@ -73,7 +73,7 @@ enum quirk {
 	QUIRK_COUNT
 };
 
-typedef uint64_t quirk_set;
+typedef unsigned __int128 quirk_set;
 
 #define QUIRK_BIT(quirk) ((quirk_set)1 << (quirk))
 

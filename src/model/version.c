@@ -11,9 +11,10 @@ static enum version_kind kind_of(const char *text)
 {
 	if (g_regex_match_simple("\\.el\\d", text, G_REGEX_RAW, 0))
 		return VERSION_REBASED;
-	return g_regex_match_simple("[.~-](rc\\d|g[0-9a-f]+\\b)", text, G_REGEX_RAW, 0) ?
-		       VERSION_SNAPSHOT :
-		       VERSION_RELEASE;
+	if (g_regex_match_simple("[.~-]rc\\d", text, G_REGEX_RAW, 0))
+		return VERSION_CANDIDATE;
+	return g_regex_match_simple("[.~-]g[0-9a-f]+\\b", text, G_REGEX_RAW, 0) ? VERSION_SNAPSHOT :
+										  VERSION_RELEASE;
 }
 
 bool version_parse(const char *text, struct version *version)
@@ -24,16 +25,14 @@ bool version_parse(const char *text, struct version *version)
 		version->kind = kind_of(text);
 		return true;
 	}
-	*version = (struct version){ .major = G_MAXUINT, .kind = VERSION_UNKNOWN };
+	*version = (struct version){ .major = G_MAXUINT };
 	return false;
 }
 
 /* A release candidate may lack fixes that its release has. */
 struct version version_earliest(struct version version)
 {
-	if (version.kind == VERSION_UNKNOWN)
-		return (struct version){ 0 };
-	if (version.kind != VERSION_SNAPSHOT || version.patch)
+	if (version.kind != VERSION_CANDIDATE || version.patch)
 		return version;
 	return version.minor ? (struct version){ version.major, version.minor - 1 } :
 			       (struct version){ version.major - 1, LAST_MINOR };
@@ -44,7 +43,7 @@ struct version version_latest(struct version version)
 {
 	if (version.kind == VERSION_REBASED)
 		return (struct version){ G_MAXUINT };
-	if (version.kind != VERSION_SNAPSHOT || version.patch)
+	if (version.kind == VERSION_RELEASE || version.patch)
 		return version;
 	return version.minor < LAST_MINOR ? (struct version){ version.major, version.minor + 1 } :
 					    (struct version){ version.major + 1, 0 };

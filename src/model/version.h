@@ -6,9 +6,9 @@
 /* What a version's suffix says about the code behind its number. */
 enum version_kind {
 	VERSION_RELEASE,
-	VERSION_SNAPSHOT, /* of a tree under development: 6.8.g1234, 6.13.rc2 */
-	VERSION_REBASED,  /* RHEL's perf is any later one, under its kernel's number */
-	VERSION_UNKNOWN,
+	VERSION_CANDIDATE, /* 6.13.rc2, 6.13.rc2.g1234 */
+	VERSION_SNAPSHOT,  /* of a tree after its release: 6.8.g1234 */
+	VERSION_REBASED,   /* RHEL's perf is any later one, under its kernel's number */
 };
 
 /* A version of perf, which is that of the kernel it came with. */

@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perfvet with few descriptors, few processes or little memory to lock. */
+#include "harness/needs/kernel.h"
+#include "src/base/folder.h"
 #include "tests/e2e/launcher.h"
 
 #define MANY_JOBS "run --jobs 32 'sample-count.live.*-file' 'branch-filter.sim-pt.c*'"
+
+#define FOR_SCRIPT "[ $1 = script ] || exec perf \"$@\"; "
+#define OUT_OF_PROCESSES FOR_SCRIPT "echo Resource temporarily unavailable >&2; "
 
 static void assert_clear_error(GPid pid, const char *remedy)
 {
@@ -65,14 +70,36 @@ static void root_without_memory_to_lock_skips_whole_cpus(void **state)
 
 static void a_perf_that_is_kept_short_is_not_blamed(void **state)
 {
-	skip_unless_live();
-	write_wrapper("[ $1 != record ] || ulimit -n 6; exec perf \"$@\"");
-	assert_exits(99, "run --perf ./perf " LIVE_CASE);
-	assert_case(LIVE_CASE, "error", "perf ran out of open files: raise `ulimit -n`");
+	skip_unless_root();
+	write_wrapper(OUT_OF_PROCESSES "exit 1");
+	assert_ends(launch(as_ordinary_user("prlimit --nproc=16"), "run --perf ./perf " SIM_CASE),
+		    99);
+	assert_case(SIM_CASE, "error", "perf ran out of processes: raise `ulimit -u`");
+}
 
-	write_wrapper("[ $1 != record ] || exec prlimit --nproc=1 perf \"$@\"; exec perf \"$@\"");
-	assert_ends(launch(as_ordinary_user(""), "run --out own --perf ./perf " LIVE_CASE), 99);
-	assert_contains(scratch_read("stdout"), "perf ran out of processes: raise `ulimit -u`");
+static void a_perf_that_only_says_so_fails(void **state)
+{
+	static const char *const scripts[] = {
+		OUT_OF_PROCESSES "exit 1",
+		FOR_SCRIPT "echo No space left on device >&2; kill -SEGV $$",
+		FOR_SCRIPT "echo Too many open files >&2; exit 1",
+		FOR_SCRIPT "echo 'returned with 28 (No space left on device)' >&2; exit 1",
+	};
+
+	table_for_each(script, scripts) {
+		write_wrapper(*script);
+		assert_exits(1, "run --perf ./perf " SIM_CASE);
+	}
+}
+
+static void a_run_that_waits_for_its_turn_can_be_ended(void **state)
+{
+	held_lock lock = folder_lock("/sys/bus/event_source/devices/breakpoint", -1);
+
+	skip_unless_live();
+	if (!may_record_all_cpus())
+		skip();
+	assert_ends(launch("timeout --foreground 1", "run sample-count.live.all-cpus"), 124);
 }
 
 int main(void)
@@ -85,6 +112,8 @@ int main(void)
 		e2e_test(with_no_memory_to_lock_recordings_take_turns),
 		e2e_test(root_without_memory_to_lock_skips_whole_cpus),
 		e2e_test(a_perf_that_is_kept_short_is_not_blamed),
+		e2e_test(a_perf_that_only_says_so_fails),
+		e2e_test(a_run_that_waits_for_its_turn_can_be_ended),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "harness/home.h"
-#include "harness/need.h"
+#include "harness/needs/kernel.h"
 #include "tests/e2e/mock_board.h"
 
 #define FLOW_CASE "branch-filter.vpmu-pt.cr"
