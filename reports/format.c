@@ -10,6 +10,14 @@ const struct format *format_named(const char *name, GError **error)
 	return registry_find(formats, "format", name, error);
 }
 
+char *format_help(void)
+{
+	g_autoptr(GPtrArray) formats = REGISTERED(formats);
+	g_autofree char *names = registry_names(formats);
+
+	return g_strdup_printf("What to print: %s (default: %s)", names, console_format.name);
+}
+
 void format_details(FILE *out, const char *prefix, const struct result *result)
 {
 	ptr_array_for_each(const char, line, result->details)

@@ -18,6 +18,9 @@ extern const struct format console_format;
 
 const struct format *format_named(const char *name, GError **error);
 
+/* What --help says of --format. */
+char *format_help(void);
+
 /* A result's details, and how to repeat it and where its files are, each line after @prefix. */
 void format_details(FILE *out, const char *prefix, const struct result *result);
 

@@ -50,15 +50,15 @@ static enum status conclude(const GPtrArray *runs, const struct format *format,
 
 static enum status report(const struct command *command, char **argv, GError **error)
 {
-	g_autofree char *out = NULL, *format_name = NULL, *baseline_path = NULL;
+	g_autofree char *out = NULL, *format_name = NULL, *baseline_path = NULL,
+			*formats = format_help();
 	g_auto(GStrv) paths = NULL, required = NULL;
 	g_autoptr(Baseline) baseline = NULL;
 	g_autoptr(GPtrArray) runs = NULL;
 	const struct format *format;
 	const GOptionEntry entries[] = {
 		OPTION("out", FILENAME, &out, "Where the reports go", "DIR"),
-		OPTION("format", STRING, &format_name,
-		       "What to print: console (default), tap or lava", "FORMAT"),
+		OPTION("format", STRING, &format_name, formats, "FORMAT"),
 		OPTION("baseline", FILENAME, &baseline_path,
 		       "Fail only for what is worse than in these results", "FILE"),
 		OPTION("require", STRING_ARRAY, &required,

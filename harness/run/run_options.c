@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include "harness/cases/shard.h"
+#include "reports/format.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 #include "src/base/text.h"
@@ -60,14 +61,13 @@ static bool check(const struct run_options *options, GError **error)
 bool run_options_parse(const struct command *command, char **argv, struct run_options *options,
 		       GError **error)
 {
-	g_autofree char *shard = NULL;
+	g_autofree char *shard = NULL, *formats = format_help();
 	const GOptionEntry entries[] = {
 		OPTION("perf", FILENAME, &options->perf,
 		       "The perf to test (default: the one in PATH)", "PATH"),
 		OPTION("out", FILENAME, &options->out,
 		       "Where the reports and the files of failed cases go (default: out)", "DIR"),
-		OPTION("format", STRING, &options->format,
-		       "What to print: console (default), tap or lava", "FORMAT"),
+		OPTION("format", STRING, &options->format, formats, "FORMAT"),
 		OPTION("label", FILENAME, &options->label, "A name for this run in reports",
 		       "NAME"),
 		OPTION("full", NONE, &options->full,

@@ -26,17 +26,24 @@ GPtrArray *registry_list(const void *const *start, const void *const *stop)
 	return members;
 }
 
+char *registry_names(const GPtrArray *members)
+{
+	GString *names = g_string_new(NULL);
+
+	ptr_array_for_each(const void, member, members)
+		g_string_append_printf(names, "%s%s", names->len ? ", " : "", name_of(member));
+	return g_string_free(names, FALSE);
+}
+
 const void *registry_find(const GPtrArray *members, const char *kind, const char *name,
 			  GError **error)
 {
-	g_autoptr(GString) names = NULL;
+	g_autofree char *names = NULL;
 
 	ptr_array_for_each(const void, member, members)
 		if (g_str_equal(name_of(member), name))
 			return member;
-	names = g_string_new(NULL);
-	ptr_array_for_each(const void, member, members)
-		g_string_append_printf(names, "%s%s", names->len ? ", " : "", name_of(member));
-	set_error(error, "no %s '%s'; use one of %s", kind, name, names->str);
+	names = registry_names(members);
+	set_error(error, "no %s '%s'; use one of %s", kind, name, names);
 	return NULL;
 }

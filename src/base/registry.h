@@ -22,6 +22,9 @@
 
 GPtrArray *registry_list(const void *const *start, const void *const *stop);
 
+/* Their names, with commas between. */
+char *registry_names(const GPtrArray *members);
+
 /* The one among @members that has this name. Otherwise NULL, and an error that lists the names. */
 const void *registry_find(const GPtrArray *members, const char *kind, const char *name,
 			  GError **error);
