@@ -113,7 +113,8 @@ bool crosscheck_run(struct crosscheck *check, GError **error)
 	g_autoptr(Child) child = NULL;
 	struct itrace itrace;
 	struct fit_rules rules = { &itrace, aux_type(aux) == AUXTRACE_CS_ETM,
-				   aux_info(aux, ETM_INFO_WORDS) == ETM_MAGIC_ETE, check->known };
+				   aux_info(aux, ETM_INFO_WORDS) == ETM_MAGIC_ETE,
+				   aux->attr.config & ETM_CONFIG_TIMESTAMP, check->known };
 
 	check->gaps = g_ptr_array_new_with_free_func(g_free);
 	check->flaws = g_ptr_array_new_with_free_func(g_free);

@@ -11,6 +11,15 @@ static bool switches_lack_cpu(const struct survey *survey)
 	return false;
 }
 
+static bool has_idle_cpu(const struct aux *aux)
+{
+	g_autoptr(GHashTable) busy = g_hash_table_new(NULL, NULL);
+
+	array_for_each(const struct aux_chunk, chunk, aux->chunks)
+		g_hash_table_add(busy, GUINT_TO_POINTER(chunk->cpu));
+	return g_hash_table_size(busy) < (uint32_t)aux_info(aux, ETM_INFO_PMU_AND_BLOCKS);
+}
+
 quirk_set obstacle_met(const struct crosscheck *check, const struct survey *survey)
 {
 	const struct aux *aux = check->file->aux;
@@ -18,6 +27,7 @@ quirk_set obstacle_met(const struct crosscheck *check, const struct survey *surv
 	bool raw = aux_is_raw(aux), per_cpu = !aux_is_per_thread(aux);
 	bool several_units = (uint32_t)aux_info(aux, ETM_INFO_PMU_AND_BLOCKS) > 1;
 	bool no_context = !(aux->attr.config & (ETM_CONFIG_CONTEXTIDR | ETM_CONFIG_VMID));
+	bool no_aux = etm && (!aux->fills->len || !aux->data->features[PERF_FEATURE_AUXTRACE].at);
 	const struct {
 		enum quirk quirk;
 		bool applies;
@@ -30,10 +40,13 @@ quirk_set obstacle_met(const struct crosscheck *check, const struct survey *surv
 		  !etm && check->followed && check->falls_silent && !aux->attr.exclude_kernel &&
 			  aux_info(aux, PT_INFO_SWITCH_MODE) == PT_SWITCH_MODE_CPU_WIDE },
 		{ QUIRK_ETM_PIPE_REFUSED, etm && piped, "exit 234" },
-		{ QUIRK_ETM_CRASH_WITHOUT_AUX,
-		  etm && (!aux->fills->len || !aux->data->features[PERF_FEATURE_AUXTRACE].at),
-		  "signal 11" },
+		{ QUIRK_ETM_CRASH_WITHOUT_AUX, no_aux, "signal 11" },
+		{ QUIRK_ETM_NOTHING_WITHOUT_AUX,
+		  no_aux && check->falls_silent && !check->branches },
 		{ QUIRK_ETM_RAW_PER_THREAD_REFUSED, raw && !per_cpu && several_units, "exit 234" },
+		{ QUIRK_ETM_RAW_IDLE_CPU_REFUSED,
+		  raw && per_cpu && aux_info(aux, ETM_INFO_VERSION) < 2 && has_idle_cpu(aux),
+		  "exit 234" },
 		{ QUIRK_ETM_RAW_ALL_ON_CPU_ZERO,
 		  raw && per_cpu && several_units && !check->falls_silent },
 		{ QUIRK_ETM_TIMED_NEEDS_CONTEXT, etm && aux->attr.config & ETM_CONFIG_TIMESTAMP &&

@@ -3,12 +3,10 @@
 #include "src/base/each.h"
 #include "src/model/etm_clock.h"
 #include "src/model/etm_limits.h"
+#include "src/model/perf_format.h"
 #include "src/model/stacks.h"
 
 #define FLAGS_BOUNDARY (FLAG_TRACE_BEGIN | FLAG_TRACE_END)
-
-/* perf's mark for an element that has no address. */
-#define NO_ADDRESS 0xdeadbeefdeadbeef
 
 struct lane {
 	struct etm_clock clock;
@@ -263,7 +261,7 @@ static void show_end_early(struct sampler *sampler, struct event *event)
 	show_last_branch_stack(sampler, sampler->lane->clock.now);
 	event->ip = sampler->note->last.ip;
 	if (quirk_on(sampler->quirks, QUIRK_ETM_RECORD_END_BAD_TARGET))
-		event->addr = NO_ADDRESS;
+		event->addr = ETM_NO_ADDRESS;
 	follow_branch(sampler, event);
 	stacks_forget_branches(stacks_here(sampler));
 	show_branch(sampler, event, sampler->lane->clock.now);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "src/model/fit.h"
 
+#include "src/model/perf_format.h"
+
 #define FLAGS_BOUNDARY (FLAG_TRACE_BEGIN | FLAG_TRACE_END)
 #define FLAGS_CAUSE (FLAG_SYSCALL | FLAG_ASYNC | FLAG_INTERRUPT)
 
@@ -13,6 +15,14 @@ static bool is_lost(const struct decoded *branch, struct quirks *quirks)
 	       (branch->traits & TRAIT_UNDATED && quirk_on(quirks, QUIRK_ETM_HEAD_LOST));
 }
 
+/* The defect: perf makes the sample of a record's last exception before it knows of the end. */
+static void end_early(struct decoded *branch, struct quirks *quirks)
+{
+	branch->flags = branch->flags & FLAG_CALL ? branch->flags ^ FLAG_TRACE_END : 0;
+	if (quirk_on(quirks, QUIRK_ETM_RECORD_END_BAD_TARGET))
+		branch->addr = ETM_NO_ADDRESS;
+}
+
 /* Makes @branch into the sample that a perf with @quirks gives for it, if it gives one. */
 static bool show_coresight(const struct fit_rules *rules, struct decoded *branch,
 			   struct quirks *quirks)
@@ -22,6 +32,9 @@ static bool show_coresight(const struct fit_rules *rules, struct decoded *branch
 	if (branch->traits & TRAIT_EXCEPTION && rules->ete &&
 	    quirk_on(quirks, QUIRK_ETE_EXCEPTIONS_UNFLAGGED))
 		branch->flags = (branch->flags & FLAGS_BOUNDARY) | FLAG_BRANCH;
+	if (branch->traits & TRAIT_EXCEPTION && branch->traits & TRAIT_LAST && rules->timestamps &&
+	    quirk_on(quirks, QUIRK_ETM_RECORD_END_UNFLAGGED))
+		end_early(branch, quirks);
 	return (itrace_keeps_branch(rules->itrace, branch->flags) ||
 		quirk_on(quirks, QUIRK_ETM_NO_BRANCH_FILTER) ||
 		(branch->flags & FLAGS_BOUNDARY &&

@@ -12,7 +12,7 @@
 
 struct fit_rules {
 	const struct itrace *itrace;
-	bool coresight, ete;
+	bool coresight, ete, timestamps;
 	quirk_set known; /* the defects that this perf may have */
 };
 

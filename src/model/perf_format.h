@@ -154,6 +154,9 @@ enum etm_info_word {
 	ETM_INFO_WORDS
 };
 
+/* perf's mark for a CoreSight element that has no address. */
+#define ETM_NO_ADDRESS 0xdeadbeefdeadbeef
+
 /* A block is a magic number, the CPU, from version 1 on a count, and then these registers. */
 #define ETM_MAGIC_V4 0x4040404040404040ULL
 #define ETM_MAGIC_ETE 0x5050505050505050ULL
