@@ -86,6 +86,7 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 		.max_bytes = call->max_bytes ?: PERF_MAX_OUTPUT_BYTES,
 		.cancel_fd = perf->cancel_fd,
 		.drop_powers = perf->drop_powers,
+		.hide_kallsyms = call->hide_kallsyms,
 		.consumer = call->consumer,
 	};
 	bool records = g_str_equal(*call->args, "record"),

@@ -41,6 +41,7 @@ struct perf_call {
 	const char *const *command;   /* what comes before @args, if that is not just perf */
 	size_t max_bytes;	      /* of its output; 0: the usual limit */
 	const struct child_consumer *consumer;
+	bool hide_kallsyms;
 };
 
 /* Adds the words that start perf. */

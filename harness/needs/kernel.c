@@ -136,6 +136,20 @@ static const char *probe_clock(const struct perf *perf)
 		       NULL;
 }
 
+/* Asks about a child, since a debugger that does not follow children does no harm. */
+static const char *probe_tracer(const struct perf *perf)
+{
+	struct child_spec spec = { (const char *[]){ "cat", "/proc/self/status", NULL },
+				   .seconds = perf->seconds, .max_bytes = 1 << 20,
+				   .cancel_fd = perf->cancel_fd };
+	g_autoptr(Child) child = child_run(&spec, NULL);
+
+	return child && g_regex_match_simple("^TracerPid:\t[1-9]", child->out->str,
+					     G_REGEX_MULTILINE, 0) ?
+		       "a tracer stops them at system calls" :
+		       NULL;
+}
+
 static const char *probe_temporary_programs(const struct perf *perf)
 {
 	struct statvfs disk;
@@ -156,5 +170,7 @@ NEED(mounts, "mounts", probe_mounts, "/proc and /sys",
      "mount them, as with `unshare --mount-proc` or `mount -t sysfs none /sys`");
 NEED(kernel_clock, "kernel-clock", probe_clock, "the kernel's monotonic clock",
      "run outside that namespace");
+NEED(untraced, "untraced", probe_tracer, "workloads that can count their context switches",
+     "run without `strace -f` or the like");
 NEED(temporary_programs, "temporary-programs", probe_temporary_programs,
      "to run a program in the temporary folder", "set TMPDIR to another");

@@ -100,13 +100,15 @@ static void read_back(struct recording *recording)
 static struct child *run_perf(const struct perf *perf, char **args, struct recording *recording,
 			      GError **error)
 {
+	/* As root, a perf without libcap spends nearly all its time on the kernel's symbols. */
+	struct perf_call call = { recording->folder, (const char *const *)args,
+				  .hide_kallsyms = true };
 	held_lock lock =
 		recording->options->all_cpus ?
 			folder_lock("/sys/bus/event_source/devices/breakpoint", perf->cancel_fd) :
 			-1;
 
-	return perf_run(perf, &(struct perf_call){ recording->folder, (const char *const *)args },
-			recording->commands, error);
+	return perf_run(perf, &call, recording->commands, error);
 }
 
 static bool record(const struct test_case *c, const struct rig *rig, struct recording *recording,
@@ -148,7 +150,7 @@ static const struct source live_source = {
 	.name = "live",
 	.rank = 1,
 	.truth = TRUTH_ACCOUNT,
-	.needs = "perf-events mounts kernel-clock breakpoints symbols",
+	.needs = "perf-events mounts kernel-clock untraced breakpoints symbols",
 	.workloads = "live",
 	.settings = (const struct setting *const[]){ settings, NULL },
 	.validate = validate,

@@ -18,9 +18,10 @@ struct child_spec {
 	const char *folder;	 /* NULL: ours */
 	const char *input; /* a file to send down a pipe to its standard input; NULL: nothing */
 	double seconds;
-	size_t max_bytes; /* for each of its two outputs, and for each file that it writes */
-	int cancel_fd;	  /* the child is killed once this is readable; -1: never */
-	bool drop_powers; /* run it without CAP_SYSLOG and CAP_SYS_CHROOT, if we may */
+	size_t max_bytes;   /* for each of its two outputs, and for each file that it writes */
+	int cancel_fd;	    /* the child is killed once this is readable; -1: never */
+	bool drop_powers;   /* run it without CAP_SYSLOG and CAP_SYS_CHROOT, if we may */
+	bool hide_kallsyms; /* show it an empty /proc/kallsyms, if we may */
 	const struct child_consumer *consumer; /* may be NULL */
 };
 

@@ -11,6 +11,7 @@
 #include <linux/capability.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -44,6 +45,14 @@ static bool arrange_descriptors(const struct launch *launch)
 	return true;
 }
 
+/* Nobody else sees this mount. Under a seccomp filter, the attempt could be fatal. */
+static void hide_kallsyms(void)
+{
+	if (!prctl(PR_GET_SECCOMP) && !unshare(CLONE_NEWNS) &&
+	    !mount(NULL, "/proc", NULL, MS_REC | MS_PRIVATE, NULL))
+		mount("/dev/null", "/proc/kallsyms", NULL, MS_BIND, NULL);
+}
+
 /* Makes only system calls, since it runs in our memory. */
 static int become(void *data)
 {
@@ -60,6 +69,8 @@ static int become(void *data)
 		prctl(PR_CAPBSET_DROP, CAP_SYSLOG);
 		prctl(PR_CAPBSET_DROP, CAP_SYS_CHROOT);
 	}
+	if (spec->hide_kallsyms)
+		hide_kallsyms();
 	signal(SIGPIPE, SIG_DFL);
 	signal(SIGXFSZ, SIG_DFL);
 	sigemptyset(&none);

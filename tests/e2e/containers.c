@@ -133,6 +133,35 @@ static void a_recording_of_all_cpus_is_read_in_a_chroot(void **state)
 		    0);
 }
 
+/* LeakSanitizer does not work under a tracer. */
+#define STRACE "strace -E ASAN_OPTIONS=detect_leaks=0 -o /dev/null"
+
+static void live_skips_under_a_tracer_that_follows_children(void **state)
+{
+	skip_unless_recording();
+	assert_all_pass_under(STRACE);
+	assert_ends(launch(STRACE " -f", RUN_EACH_SOURCE), 0);
+	assert_case(LIVE_CASE, "skip", "a tracer stops them");
+	assert_case(MOCK_CASE, "pass", "");
+}
+
+static void kallsyms_is_hidden_from_perf_alone(void **state)
+{
+	skip_unless_root();
+	skip_unless_live();
+	if (prctl(PR_GET_SECCOMP))
+		skip();
+	scratch_write("peek", "#!/bin/sh\n"
+			      "[ $1 = record ] && grep -q . /proc/kallsyms && exit 1\n"
+			      "exec perf \"$@\"\n");
+	assert_int_equal(chmod("peek", 0755), 0);
+	assert_ends(launch("unshare -m sh -c 'mount --make-rshared /proc && \"$@\" && "
+			   "grep -q . /proc/kallsyms' sh",
+			   "run --perf ./peek " LIVE_CASE),
+		    0);
+	assert_case(LIVE_CASE, "pass", "");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -144,6 +173,8 @@ int main(void)
 		e2e_test(namespaces_without_tracefs_change_nothing),
 		e2e_test(recording_skips_without_its_own_proc_and_sys),
 		e2e_test(live_skips_where_the_clock_is_shifted),
+		e2e_test(live_skips_under_a_tracer_that_follows_children),
+		e2e_test(kallsyms_is_hidden_from_perf_alone),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
