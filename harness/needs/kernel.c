@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the kernel must allow. We ask it ourselves, with events of our own. */
+/* What the kernel and the surroundings must allow. We try events ourselves, not through perf. */
 #include "harness/needs/kernel.h"
 
 #include <errno.h>
@@ -136,13 +136,13 @@ static const char *probe_clock(const struct perf *perf)
 		       NULL;
 }
 
-/* Asks about a child, since a debugger that does not follow children does no harm. */
+/* Asks about a child of perf: only a tracer that follows that far does harm, whoever starts it. */
 static const char *probe_tracer(const struct perf *perf)
 {
-	struct child_spec spec = { (const char *[]){ "cat", "/proc/self/status", NULL },
-				   .seconds = perf->seconds, .max_bytes = 1 << 20,
-				   .cancel_fd = perf->cancel_fd };
-	g_autoptr(Child) child = child_run(&spec, NULL);
+	struct perf_call call = { "/", (const char *[]){ "stat", "--null", "cat",
+							 "/proc/self/status", NULL } };
+	g_autoptr(GString) log = g_string_new(NULL);
+	g_autoptr(Child) child = perf_run(perf, &call, log, NULL);
 
 	return child && g_regex_match_simple("^TracerPid:\t[1-9]", child->out->str,
 					     G_REGEX_MULTILINE, 0) ?

@@ -143,6 +143,8 @@ static void live_skips_under_a_tracer_that_follows_children(void **state)
 	assert_ends(launch(STRACE " -f", RUN_EACH_SOURCE), 0);
 	assert_case(LIVE_CASE, "skip", "a tracer stops them");
 	assert_case(MOCK_CASE, "pass", "");
+	assert_exits(0, "run --wrap '" STRACE " -f' " LIVE_CASE " " SIM_CASE);
+	assert_case(LIVE_CASE, "skip", "a tracer stops them");
 }
 
 static void kallsyms_is_hidden_from_perf_alone(void **state)
