@@ -5,7 +5,7 @@
 
 /*
  * What a case needs of the machine or of perf's build. Each is found out apart from the behaviour
- * under test: by asking the kernel ourselves, or from perf's own list of how it was built.
+ * under test: from the kernel, or from perf's version, build options, usage or `perf stat`.
  */
 struct need {
 	const char *name;

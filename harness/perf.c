@@ -112,13 +112,18 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 	return g_steal_pointer(&child);
 }
 
-static struct child *ask_version(const struct perf *perf, const char *variable, GError **error)
+struct child *perf_ask(const struct perf *perf, const char *const *args,
+		       const char *const *variables, GError **error)
 {
-	struct perf_call call = { "/", (const char *[]){ "version", "--build-options", NULL }, NULL,
-				  (const char *[]){ variable, NULL } };
 	g_autoptr(GString) log = g_string_new(NULL);
 
-	return perf_run(perf, &call, log, error);
+	return perf_run(perf, &(struct perf_call){ "/", args, .variables = variables }, log, error);
+}
+
+static struct child *ask_version(const struct perf *perf, const char *variable, GError **error)
+{
+	return perf_ask(perf, (const char *[]){ "version", "--build-options", NULL },
+			(const char *[]){ variable, NULL }, error);
 }
 
 static char *find_program(const char *program, GError **error)

@@ -54,6 +54,10 @@ void perf_add_command(const struct perf *perf, GStrvBuilder *words);
 struct child *perf_run(const struct perf *perf, const struct perf_call *call, GString *log,
 		       GError **error);
 
+/* The same for a question that belongs to no case, and so has neither a folder nor a log. */
+struct child *perf_ask(const struct perf *perf, const char *const *args,
+		       const char *const *variables, GError **error);
+
 /* The end of a child's standard error, or the start of a checker's finding there, as one line. */
 char *perf_last_words(const struct child *child);
 

@@ -16,11 +16,8 @@ static const char *probe_preload(const struct perf *perf)
 {
 	g_autofree char *library = home_path("vpmu", arch_name(board_host_arch()), NULL);
 	g_auto(GStrv) variables = virtual_pmu_variables(NULL, library);
-	struct perf_call call = { "/",
-				  (const char *[]){ "stat", "-e", "page-faults:u", "true", NULL },
-				  NULL, (const char *const *)variables };
-	g_autoptr(GString) log = g_string_new(NULL);
-	g_autoptr(Child) child = perf_run(perf, &call, log, NULL);
+	const char *args[] = { "stat", "-e", "page-faults:u", "true", NULL };
+	g_autoptr(Child) child = perf_ask(perf, args, (const char *const *)variables, NULL);
 
 	return child && child_succeeded(child) && strstr(child->err->str, "page-faults") &&
 			       !strstr(child->err->str, VPMU_PROBE_VARIABLE) ?

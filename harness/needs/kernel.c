@@ -139,10 +139,8 @@ static const char *probe_clock(const struct perf *perf)
 /* Asks about a child of perf: only a tracer that follows that far does harm, whoever starts it. */
 static const char *probe_tracer(const struct perf *perf)
 {
-	struct perf_call call = { "/", (const char *[]){ "stat", "--null", "cat",
-							 "/proc/self/status", NULL } };
-	g_autoptr(GString) log = g_string_new(NULL);
-	g_autoptr(Child) child = perf_run(perf, &call, log, NULL);
+	const char *args[] = { "stat", "--null", "cat", "/proc/self/status", NULL };
+	g_autoptr(Child) child = perf_ask(perf, args, NULL, NULL);
 
 	return child && g_regex_match_simple("^TracerPid:\t[1-9]", child->out->str,
 					     G_REGEX_MULTILINE, 0) ?

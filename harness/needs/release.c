@@ -13,13 +13,11 @@
 static const char *lacks_option(const struct perf *perf, struct version release,
 				const char *command, const char *words)
 {
-	struct perf_call call = { "/", (const char *[]){ command, "-h", NULL } };
-	g_autoptr(GString) log = g_string_new(NULL);
 	g_autoptr(Child) child = NULL;
 
 	if (!version_before(version_earliest(perf->version), release))
 		return NULL;
-	child = perf_run(perf, &call, log, NULL);
+	child = perf_ask(perf, (const char *[]){ command, "-h", NULL }, NULL, NULL);
 	return child && child->end == CHILD_EXITED && strstr(child->err->str, "--verbose") &&
 			       !strstr(child->err->str, words) ?
 		       TOO_OLD :
