@@ -93,6 +93,10 @@
   reason: Without times, piped trace that comes after its thread's exit is decoded with no code.
   since: 6.2
 
+- quirk: pt-estimate-passes-exit
+  reason: Without an index, samples that perf dates after their thread's exit have no user symbols.
+  since: 6.2
+
 - quirk: pt-async-end-unflagged
   reason: An interrupt that ends tracing is not flagged as asynchronous.
   fixed: 6.7

@@ -111,6 +111,19 @@
   expect:
     trace:
 
+- name: estimate-after-exit
+  about: Samples keep their symbols although perf's estimate dates them after their thread's exit.
+  source: sim-pt
+  program: loop99( nop nop nop nop nop nop nop nop nop nop nop nop nop nop nop nop ) syscall nop
+  kernel: yes
+  pace: fast
+  exits: yes
+  itrace: cr
+  matrix:
+    file: [usual, no-index]
+  expect:
+    trace:
+
 - name: no-tnt-filter-text
   about: A sample that both begins and ends tracing says so in its text.
   source: sim-pt

@@ -35,6 +35,7 @@ struct thread {
 	struct stacks stacks;
 	const struct lane *lane;
 	unsigned int stretch;
+	uint64_t exit; /* when a perf that forgets threads drops this one, in ns; 0: never */
 };
 
 struct sampler {
@@ -48,6 +49,7 @@ struct sampler {
 	uint64_t skipped;
 	GArray *events;
 	bool has_decoded;
+	uint64_t reached; /* perf has read the other records up to this time */
 };
 
 static void set_time(const struct sampler *sampler, const struct pt_stop *stop, struct event *event)
@@ -74,6 +76,26 @@ static struct thread *thread_of(const struct sampler *sampler, const struct lane
 	return &sampler->threads[stop->tid - RUN_PID];
 }
 
+/*
+ * The defect: perf has forgotten the thread, and can name only kernel code. It could still use the
+ * leader's maps, but in our runs the leader is the first to exit.
+ */
+static void lose_symbols(const struct sampler *sampler, const struct thread *thread,
+			 struct event *event)
+{
+	if (!thread->exit || sampler->reached < thread->exit ||
+	    !quirk_on(sampler->quirks, QUIRK_PT_ESTIMATE_PASSES_EXIT))
+		return;
+	if (event->ip < KERNEL_START) {
+		event->symbol = NULL;
+		event->known &= ~(uint32_t)FIELD_OFFSET;
+	}
+	if (event->addr < KERNEL_START) {
+		event->target = NULL;
+		event->known &= ~(uint32_t)FIELD_TARGET_OFFSET;
+	}
+}
+
 static struct event sample_at(const struct sampler *sampler, const struct lane *lane,
 			      const struct pt_stop *stop, enum event_kind kind)
 {
@@ -98,6 +120,7 @@ static struct event sample_at(const struct sampler *sampler, const struct lane *
 	if (kind == EVENT_ERROR)
 		return event;
 	space_symbolize(sampler->run->space, &event);
+	lose_symbols(sampler, thread_of(sampler, lane, stop), &event);
 	if (kind != EVENT_BRANCH && kind != EVENT_SAMPLE && event.known & FIELD_IP)
 		stacks_attach(&thread_of(sampler, lane, stop)->stacks, &sampler->query->itrace,
 			      &event);
@@ -330,6 +353,8 @@ static void merge(struct sampler *sampler)
 	for (struct lane *lane = sampler->lanes; (lane = next_lane(sampler, lane)); lane->next++) {
 		const struct pt_stop *stop = head(lane);
 
+		/* perf rounds a record's time down to a tick. */
+		sampler->reached = MAX(sampler->reached, tsc_to_ns(stop->estimate + 1));
 		if (stop->what & STOP_ERROR)
 			sample_error(sampler, lane, stop);
 		else if (stop->what & STOP_SAMPLE)
@@ -354,6 +379,9 @@ static void expect(const struct pt_trace *trace, const struct query *query, stru
 				   layout->timed && !query->itrace.timeless,
 				   0,
 				   events };
+	bool forgets =
+		trace->options.exits && sampler.timed && !layout->per_cpu &&
+		(trace->options.file == PT_FILE_NO_INDEX || trace->options.file == PT_FILE_PIPE);
 	uint64_t turn = 0;
 
 	for (unsigned int i = 0; i < layout_buffers(layout); i++) {
@@ -361,9 +389,12 @@ static void expect(const struct pt_trace *trace, const struct query *query, stru
 		if (query->cpus && !(query->cpus >> i & 1))
 			g_array_set_size(lanes[i].stops, 0);
 	}
-	array_for_each(const struct step, step, trace->run->steps)
+	array_for_each(const struct step, step, trace->run->steps) {
 		if (trace->options.exits)
 			lanes[step->buffer].turn = layout->timed ? step->tsc : ++turn;
+		if (forgets)
+			threads[step->buffer].exit = tsc_to_ns(step->tsc);
+	}
 	merge(&sampler);
 	for (unsigned int i = 0; i < layout_buffers(layout); i++)
 		g_array_unref(lanes[i].stops);

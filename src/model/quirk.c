@@ -29,6 +29,7 @@ static const char *const names[QUIRK_COUNT] = {
 	[QUIRK_PT_EARLY_CHAIN_IN_KERNEL] = "pt-early-chain-in-kernel",
 	[QUIRK_PT_IDLE_WITHOUT_BRANCH_STACK] = "pt-idle-without-branch-stack",
 	[QUIRK_PT_PIPED_AFTER_EXIT] = "pt-piped-after-exit",
+	[QUIRK_PT_ESTIMATE_PASSES_EXIT] = "pt-estimate-passes-exit",
 	[QUIRK_PT_ASYNC_END_UNFLAGGED] = "pt-async-end-unflagged",
 	[QUIRK_PT_EVENT_FLAGS_STALE] = "pt-event-flags-stale",
 	[QUIRK_TEXT_BEGIN_HIDES_END] = "text-begin-hides-end",
