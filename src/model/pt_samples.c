@@ -24,8 +24,11 @@ struct totals {
 struct lane {
 	GArray *stops;
 	guint next;
-	uint64_t turn; /* without times, buffers come one by one, each at its thread's exit or at
-			  the end */
+	/*
+	 * When its thread exits: a tick, if the recording has times. Without times, buffers come
+	 * one by one in this order, or in their own if no thread exits.
+	 */
+	uint64_t turn;
 	unsigned int ratio_shown;
 	uint64_t insns_shown;
 	struct totals ipc_shown[EVENT_CYCLES + 1]; /* by the kind of sample */
@@ -35,7 +38,6 @@ struct thread {
 	struct stacks stacks;
 	const struct lane *lane;
 	unsigned int stretch;
-	uint64_t exit; /* when a perf that forgets threads drops this one, in ns; 0: never */
 };
 
 struct sampler {
@@ -49,7 +51,7 @@ struct sampler {
 	uint64_t skipped;
 	GArray *events;
 	bool has_decoded;
-	uint64_t reached; /* perf has read the other records up to this time */
+	uint64_t reached; /* perf has read the other records up to this tick */
 };
 
 static void set_time(const struct sampler *sampler, const struct pt_stop *stop, struct event *event)
@@ -76,16 +78,23 @@ static struct thread *thread_of(const struct sampler *sampler, const struct lane
 	return &sampler->threads[stop->tid - RUN_PID];
 }
 
+/* Whether perf has read the EXIT record of the lane's thread, in a file with no index. */
+static bool is_past_exit(const struct sampler *sampler, const struct lane *lane)
+{
+	const struct pt_options *options = sampler->options;
+
+	/* perf rounds a record's time down to a tick. */
+	return options->exits && sampler->timed && !sampler->run->layout.per_cpu &&
+	       (options->file == PT_FILE_NO_INDEX || options->file == PT_FILE_PIPE) &&
+	       tsc_to_ns(sampler->reached + 1) >= tsc_to_ns(lane->turn);
+}
+
 /*
  * The defect: perf has forgotten the thread, and can name only kernel code. It could still use the
  * leader's maps, but in our runs the leader is the first to exit.
  */
-static void lose_symbols(const struct sampler *sampler, const struct thread *thread,
-			 struct event *event)
+static void lose_symbols(struct event *event)
 {
-	if (!thread->exit || sampler->reached < thread->exit ||
-	    !quirk_on(sampler->quirks, QUIRK_PT_ESTIMATE_PASSES_EXIT))
-		return;
 	if (event->ip < KERNEL_START) {
 		event->symbol = NULL;
 		event->known &= ~(uint32_t)FIELD_OFFSET;
@@ -120,7 +129,8 @@ static struct event sample_at(const struct sampler *sampler, const struct lane *
 	if (kind == EVENT_ERROR)
 		return event;
 	space_symbolize(sampler->run->space, &event);
-	lose_symbols(sampler, thread_of(sampler, lane, stop), &event);
+	if (is_past_exit(sampler, lane) && quirk_on(sampler->quirks, QUIRK_PT_ESTIMATE_PASSES_EXIT))
+		lose_symbols(&event);
 	if (kind != EVENT_BRANCH && kind != EVENT_SAMPLE && event.known & FIELD_IP)
 		stacks_attach(&thread_of(sampler, lane, stop)->stacks, &sampler->query->itrace,
 			      &event);
@@ -353,8 +363,7 @@ static void merge(struct sampler *sampler)
 	for (struct lane *lane = sampler->lanes; (lane = next_lane(sampler, lane)); lane->next++) {
 		const struct pt_stop *stop = head(lane);
 
-		/* perf rounds a record's time down to a tick. */
-		sampler->reached = MAX(sampler->reached, tsc_to_ns(stop->estimate + 1));
+		sampler->reached = MAX(sampler->reached, stop->estimate);
 		if (stop->what & STOP_ERROR)
 			sample_error(sampler, lane, stop);
 		else if (stop->what & STOP_SAMPLE)
@@ -379,9 +388,6 @@ static void expect(const struct pt_trace *trace, const struct query *query, stru
 				   layout->timed && !query->itrace.timeless,
 				   0,
 				   events };
-	bool forgets =
-		trace->options.exits && sampler.timed && !layout->per_cpu &&
-		(trace->options.file == PT_FILE_NO_INDEX || trace->options.file == PT_FILE_PIPE);
 	uint64_t turn = 0;
 
 	for (unsigned int i = 0; i < layout_buffers(layout); i++) {
@@ -389,12 +395,9 @@ static void expect(const struct pt_trace *trace, const struct query *query, stru
 		if (query->cpus && !(query->cpus >> i & 1))
 			g_array_set_size(lanes[i].stops, 0);
 	}
-	array_for_each(const struct step, step, trace->run->steps) {
+	array_for_each(const struct step, step, trace->run->steps)
 		if (trace->options.exits)
 			lanes[step->buffer].turn = layout->timed ? step->tsc : ++turn;
-		if (forgets)
-			threads[step->buffer].exit = tsc_to_ns(step->tsc);
-	}
 	merge(&sampler);
 	for (unsigned int i = 0; i < layout_buffers(layout); i++)
 		g_array_unref(lanes[i].stops);
