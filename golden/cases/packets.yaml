@@ -134,3 +134,13 @@
   via: text
   expect:
     trace:
+
+- name: no-tnt-filter-call-trace
+  about: A sample that both begins and ends tracing says so in a call trace.
+  source: sim-pt
+  program: call1 ;
+  branch-packets: no-tnt
+  filter: f1
+  style: call-ret-trace
+  expect:
+    call-trace:

@@ -52,7 +52,7 @@ static bool expect(const struct trial *trial, struct quirks *quirks, GArray *eve
 		if (event->kind == EVENT_ERROR)
 			event->known |= FIELD_IP;
 	events_sort_by(events, layout_buffer_field(&trial->recording->run.layout));
-	trial_expect_silence(events, quirks);
+	trial_expect_text(events, quirks);
 	return true;
 }
 

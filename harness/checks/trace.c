@@ -225,14 +225,10 @@ static uint32_t fields_lost(const struct test_case *c)
 /* What is left of samples once they are printed. An IPC needs both of its counts. */
 static void print_as_text(GArray *events, struct quirks *quirks)
 {
-	array_for_each(struct event, event, events) {
+	array_for_each(struct event, event, events)
 		if (!event->insns)
 			event->cycles = 0;
-		if (event->flags & FLAG_TRACE_BEGIN && event->flags & FLAG_TRACE_END &&
-		    quirk_on(quirks, QUIRK_TEXT_BEGIN_HIDES_END))
-			event->flags &= ~(uint64_t)FLAG_TRACE_END;
-	}
-	trial_expect_silence(events, quirks);
+	trial_expect_text(events, quirks);
 }
 
 static bool expect(const struct trial *trial, struct quirks *quirks, GArray *events, GError **error)

@@ -5,6 +5,7 @@
 
 #include "harness/home.h"
 #include "harness/source.h"
+#include "src/base/each.h"
 
 /* The most that perf can rightly print about a simulated run. */
 #define BYTES_BESIDE_SAMPLES (1 << 20)
@@ -12,8 +13,13 @@
 
 #define SILENCE "perf printed nothing"
 
-void trial_expect_silence(GArray *events, const struct quirks *quirks)
+void trial_expect_text(GArray *events, struct quirks *quirks)
 {
+	array_for_each(struct event, event, events)
+		if (event->known & FIELD_FLAGS && event->flags & FLAG_TRACE_BEGIN &&
+		    event->flags & FLAG_TRACE_END && quirk_on(quirks, QUIRK_TEXT_BEGIN_HIDES_END))
+			event->flags &= ~(uint64_t)FLAG_TRACE_END;
+	/* Where a defect leaves no sample, perf must print nothing at all. */
 	if (!events->len && quirks->on)
 		events_add_text(events, EVENT_ERROR, SILENCE);
 }

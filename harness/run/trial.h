@@ -24,8 +24,8 @@ struct trial {
 bool trial_ask(struct trial *trial, const char *command, GStrvBuilder *args, output_reader *read,
 	       GArray *events, GError **error);
 
-/* For perf's own text: where a defect leaves no sample, it must print nothing at all. */
-void trial_expect_silence(GArray *events, const struct quirks *quirks);
+/* Applies the defects of perf's own text to the expected @events. */
+void trial_expect_text(GArray *events, struct quirks *quirks);
 
 /* Has `perf inject` decode the trace with the option @itrace; later calls read the result. */
 bool trial_inject(struct trial *trial, const char *itrace, GArray *events, GError **error);
