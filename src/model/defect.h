@@ -28,8 +28,11 @@ struct defect {
 	const char *summary; /* one sentence, for a result */
 	const char *trigger, *wrong;
 	const char *right;  /* unless @wrong makes that plain */
+	const char *reason; /* why that is right: a manual's section, or perf's documentation */
 	const char *cause;  /* the function in perf */
-	const char *commit; /* that fixed it */
+	const char *fix;    /* what to change there, in words, if no release has it right */
+	const char *fix_tried_on; /* the release on which that made its cases xpass */
+	const char *commit;	  /* that fixed it */
 	/*
 	 * A version has it from @since, or always, until before @fixed, or for good. @backports
 	 * lists the first release with the fix in each stable series, separated by spaces.
