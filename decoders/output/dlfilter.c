@@ -20,7 +20,7 @@
 extern struct perf_dlfilter_fns perf_dlfilter_fns;
 struct perf_dlfilter_fns perf_dlfilter_fns;
 
-static int writes_raw, prints_fields;
+static int writes_raw, prints_fields, prints_events;
 
 int start(void **data, void *ctx)
 {
@@ -29,6 +29,7 @@ int start(void **data, void *ctx)
 
 	writes_raw = count && !strcmp(args[0], RAW_SAMPLES_ARGUMENT);
 	prints_fields = count && !strcmp(args[0], FIELDS_ARGUMENT);
+	prints_events = count && !strcmp(args[0], EVENTS_ARGUMENT);
 	/* Each write wakes perfvet. The buffer must outlive this library. */
 	setvbuf(stdout, malloc(BUFFER_BYTES), _IOFBF, BUFFER_BYTES);
 	return 0;
@@ -91,6 +92,17 @@ static void print_fields(const struct perf_dlfilter_sample *sample, void *ctx)
 	putchar('\n');
 }
 
+static void print_event(const struct perf_dlfilter_sample *sample, void *ctx)
+{
+	const struct perf_event_attr *attr = perf_dlfilter_fns.attr(ctx);
+
+	printf("@ %llu %llu " EVENT_ATTRS "\n", sample->id, sample->stream_id, attr->type,
+	       attr->config, attr->sample_period, attr->read_format,
+	       (unsigned int)attr->sample_id_all, attr->exclude_user ? "u" : "",
+	       attr->exclude_kernel ? "k" : "", attr->exclude_hv ? "h" : "",
+	       attr->exclude_host ? "H" : "", attr->exclude_guest ? "G" : "");
+}
+
 /* This comes before perf looks up symbols, which takes longer than decoding. */
 int filter_event_early(void *data, const struct perf_dlfilter_sample *sample, void *ctx)
 {
@@ -101,8 +113,10 @@ int filter_event_early(void *data, const struct perf_dlfilter_sample *sample, vo
 
 	if (prints_fields)
 		print_fields(sample, ctx);
+	if (prints_events)
+		print_event(sample, ctx);
 	if (!writes_raw)
-		return prints_fields;
+		return prints_fields || prints_events;
 	if (!strcmp(sample->event, "cbr") && sample->raw_size) {
 		raw.kind = RAW_CBR;
 		raw.value = *payload;

@@ -6,9 +6,20 @@
 #include "decoders/output/lines.h"
 #include "decoders/output/perf_output.h"
 
+const char *dumped_bytes(const char *hex)
+{
+	g_autoptr(GString) bytes = g_string_new(hex);
+
+	g_string_replace(bytes, " ", "", 0);
+	while (g_str_has_suffix(bytes->str, "00"))
+		g_string_truncate(bytes, bytes->len - 2);
+	return g_intern_string(bytes->str);
+}
+
 static bool read_packet(const GMatchInfo *match, GArray *events)
 {
-	struct event event = { EVENT_PACKET, FIELD_PAYLOAD, match_text(match, "name") };
+	struct event event = { EVENT_PACKET, FIELD_PAYLOAD | FIELD_CODE, match_text(match, "name"),
+			       .code = dumped_bytes(match_text(match, "bytes")) };
 	const char *bits = match_text(match, "bits");
 
 	match_field(match, "position", 16, &event, FIELD_POSITION, &event.position);
@@ -25,7 +36,9 @@ static void read_packets(char *text, GArray *events)
 {
 	static const struct line_form forms[] = {
 		{ TWICE("\\b[0-9a-f]{8}:  ") },
-		{ "^\\W*(?:0x)?(?<position>[0-9a-f]{8,}):(?: +[0-9a-f]{2}\\b)+.*? (?<name>[A-Z][\\w.]*)"
+		/* The debug log lists instructions in the same form. */
+		{ "  (Other|Call|Ret|Jcc|Jmp|Loop|IRet|Int|Syscall|Sysret)\\b", line_pass_over },
+		{ "^\\W*(?:0x)?(?<position>[0-9a-f]{8,}):(?<bytes>(?: +[0-9a-f]{2}\\b)+).*? (?<name>[A-Z][\\w.]*)"
 		  "(?:.*? (?<bits>[TN]+)(?= |$)|(?:.* Payload|.* Vector|.*?)\\W0x(?<number>[0-9a-f]+))?",
 		  read_packet },
 		{ 0 },

@@ -33,6 +33,9 @@ extern const struct perf_output dumped_counters;
 /* `perf script -D`: each packet of an Intel PT trace, but the padding. */
 extern const struct perf_output dumped_packets;
 
+/* A packet's @code there: its bytes in @hex, without the zeros that may be padding. Interned. */
+const char *dumped_bytes(const char *hex);
+
 /* The same for ETMv4 and ETE. A packet has OpenCSD's name without its format, and any address. */
 extern const struct perf_output dumped_etm_packets;
 

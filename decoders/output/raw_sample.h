@@ -10,6 +10,11 @@
 /* With this one, it prints "@", and " NAME=VALUE" for each field that a sample has. */
 #define FIELDS_ARGUMENT "fields"
 
+/* With this one, it prints "@", a sample's id and stream id, and then its event's attributes. */
+#define EVENTS_ARGUMENT "events"
+#define EVENT_ATTRS \
+	"type %u config %llu period %llu read_format %llu sample_id_all %u excludes %s%s%s%s%s"
+
 /* No text has these bytes, so anything else that perf prints is noticed. */
 enum raw_kind {
 	RAW_BRANCH = 0x7f00fe01,

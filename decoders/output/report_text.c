@@ -80,6 +80,8 @@ static bool read_report_row(const GMatchInfo *match, GArray *events)
 			       .known = FIELD_SYMBOL,
 			       .symbol = match_text(match, "symbol") };
 
+	if (!event.symbol[strspn(event.symbol, "0x")])
+		event.symbol = NULL;
 	match_field(match, "count", 10, &event, FIELD_COUNT, &event.count);
 	events_add(events, &event);
 	return true;

@@ -6,9 +6,8 @@
 #include "decoders/output/names.h"
 #include "decoders/output/perf_output.h"
 #include "src/base/each.h"
+#include "src/model/perf_format.h"
 #include "src/model/record.h"
-
-#define TYPE_SYNTH 0x80000000U
 
 /* The columns that dlfilter.c prints. */
 enum column {
@@ -58,12 +57,9 @@ static const char *name_or_none(char *text)
 /* A file may lack the names of the events that stand for packets, so those go by their attr. */
 static const char *event_name(const char *printed, uint64_t type, uint64_t config)
 {
-	static const char *const names[] = { "ptwrite", "mwait", "pwre", "exstop", "pwrx",
-					     "cbr",	"psb",	 "evt",	 "iflag" };
-
-	return type == TYPE_SYNTH && config < G_N_ELEMENTS(names) &&
+	return type == PERF_TYPE_SYNTH && config < G_N_ELEMENTS(synth_event_names) &&
 			       g_str_has_prefix(printed, "unknown") ?
-		       names[config] :
+		       synth_event_names[config] :
 		       printed;
 }
 

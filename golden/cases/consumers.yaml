@@ -58,3 +58,50 @@
   itrace: b
   expect:
     trace:
+
+- name: events
+  about: Each kind of sample has an event of its own, with the modifiers of the trace.
+  program: loop3( call1 syscall ) ; nop
+  matrix:
+    source: [sim-pt, sim-etm]
+    modifier: [H, G]
+  itrace: i3ib
+  expect:
+    events:
+
+- name: events-of-packets
+  about: So has each kind of packet that gives samples.
+  source: sim-pt
+  pinned: ipc
+  program: loop3( tx( nop ) ptwrite syscall )
+  clock: cyc
+  sleeps: yes
+  events: yes
+  kernel: yes
+  buffers: cpu
+  switches: cpu-wide
+  interrupt-every: 11
+  matrix:
+    itrace: {packets: xwpIi7t, cycles: y5ic}
+  expect:
+    events:
+
+- name: branch-report
+  about: perf report -b counts each branch for the function that it goes to.
+  source: [sim-pt, sim-etm]
+  workload: calltree
+  itrace: bl
+  expect:
+    report:
+
+- name: warnings
+  about: perf warns of a trace's errors and of Intel PT in a pipe, and of nothing else.
+  workload: calltree
+  matrix:
+    source: [sim-pt, sim-etm]
+    with:
+      sound: {}
+      overflows: {overflow-every: 17}
+      piped: {file: pipe}
+  expect:
+    warnings:

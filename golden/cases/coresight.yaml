@@ -323,3 +323,18 @@
     context: [none, contextidr]
   expect:
     trace:
+
+- name: exits
+  about: A thread's exit changes neither its samples nor their order among those of others.
+  source: sim-etm
+  workload: calltree
+  threads: 2
+  slice: 30
+  exits: yes
+  itrace: i1i
+  matrix:
+    with:
+      timed-thread: {timed: yes, threads: 1}
+      untimed-cpus: {buffers: cpu, cpus: 2}
+  expect:
+    trace:

@@ -154,3 +154,14 @@
     itrace: {insns: i1ibp, quick: ibq}
   expect:
     trace:
+
+- name: log
+  about: The decoder's debug log lists each packet, at its offset and with its bytes.
+  source: sim-pt
+  listing: log
+  clock: cyc
+  verbose: yes
+  sync-every: 40
+  program: loop3( ptwrite icall1 syscall ) ; far loop9( nop )
+  expect:
+    packets:

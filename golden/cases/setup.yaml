@@ -258,3 +258,26 @@
       strict: {record: -e page-faults:u -F 51 --strict-freq, refuses: (50 Hz) exceeded}
   expect:
     setup:
+
+- name: sizes
+  about: Without privilege, both buffers are small by default, so that together they can be locked.
+  source: vpmu-tape
+  record: --per-thread
+  matrix:
+    with:
+      privileged: {record: -e intel_pt//u, ring-kib: 512}
+      privileged-snapshot: {record: -e intel_pt//u -S70000, buffer-kib: 128, ring-kib: 512}
+      user: {privileged: no, record: -e intel_pt//u, buffer-kib: 128, ring-kib: 256}
+      user-ring: {privileged: no, record: -e intel_pt//u -m 8, buffer-kib: 128, ring-kib: 32}
+      user-aux: {privileged: no, record: '-e intel_pt//u -S -m ,16', buffer-kib: 64, ring-kib: 512}
+      user-snapshot: {privileged: no, record: -e intel_pt//u -S, buffer-kib: 128, ring-kib: 256}
+      user-snapshot-size: {privileged: no, record: -e intel_pt//u -S40000, buffer-kib: 64, ring-kib: 256}
+      user-samples:
+        privileged: no
+        record: --aux-sample=8192 -e '{intel_pt//u,alignment-faults:u}'
+        config: pt,branch,tsc,mtc,mtc_period=3
+        sample-bytes: 8192
+        buffer-kib: 8
+        ring-kib: 256
+  expect:
+    setup:

@@ -106,3 +106,29 @@
     context: [contextidr, vmid]
   expect:
     trace:
+
+- name: added-wrapping
+  about: L gives the latest branches wherever they lie in perf's own ring of them.
+  source: sim-pt
+  pinned: branch-stack
+  workload: busy
+  rounds: 5
+  sampled: yes
+  interrupt-every: 29
+  sync-every: 100000
+  matrix:
+    tracing:
+      user: {}
+      kernel: {kernel: yes, buffers: cpu}
+  itrace: L9
+  expect:
+    trace:
+
+- name: largest
+  about: A branch stack can have 1024 entries.
+  source: sim-pt
+  pinned: branch-stack
+  workload: deep
+  itrace: i997il1024
+  expect:
+    trace:

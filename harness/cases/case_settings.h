@@ -46,6 +46,7 @@ struct case_settings {
 	const char *record, *usual;
 	bool kernel_chains; /* follows from those */
 	enum pt_model cpu_model;
+	bool privileged;
 	uint32_t bursts[VPMU_MAX_BURSTS + 1];
 
 	/* sim-pt and sim-etm */
@@ -77,7 +78,7 @@ struct case_settings {
 	enum samples_via via;
 	unsigned int call_trace_style;
 	const char *graph_function;
-	bool reltime;
+	bool reltime, lists_log, branch_mode;
 
 	/* The checks that have these names. */
 	struct {
@@ -86,7 +87,7 @@ struct case_settings {
 	struct {
 		const char *refuses, *warns, *sample_bytes, *filter;
 		uint64_t config;
-		unsigned int buffer_kib, frequency;
+		unsigned int buffer_kib, ring_kib, frequency;
 		const char *branch_types;
 	} setup;
 	struct {

@@ -53,7 +53,11 @@ static bool ask_perf(struct check_context *context, GArray *events, GError **err
 
 		g_strv_builder_add(args, itrace);
 	}
-	g_strv_builder_add_many(args, "--stdio", "-n", "--no-group", "--sort", "symbol", NULL);
+	if (context->c->settings.branch_mode)
+		g_strv_builder_add_many(args, "-b", "--sort", "symbol_to", NULL);
+	else
+		g_strv_builder_add_many(args, "--sort", "symbol", NULL);
+	g_strv_builder_add_many(args, "--stdio", "-n", "--no-group", NULL);
 	if (!context_ask(context, "report", args, &report_rows, rows, error))
 		return false;
 	sum_up(rows, true, events);
@@ -79,9 +83,13 @@ static bool parse_itrace(const char *text, struct case_settings *settings, GErro
 {
 	struct itrace *itrace = &settings->itrace;
 
-	return itrace_parse(text, itrace, error) &&
-	       ((itrace->instructions && itrace_has_only(itrace, "ieqsZ")) ||
-		set_error(error, "takes only instructions here"));
+	if (!itrace_parse(text, itrace, error))
+		return false;
+	settings->branch_mode = itrace->branches;
+	return (itrace->instructions && itrace_has_only(itrace, "ieqsZ")) ||
+	       (itrace->branches && itrace_has_any(itrace, "l") &&
+		itrace_has_only(itrace, "bcrl")) ||
+	       set_error(error, "takes instructions here, or branches with l");
 }
 
 static const struct setting trace_settings[] = {
@@ -96,6 +104,10 @@ static bool expect_of_trace(const struct check_context *context, struct quirks *
 	struct query query = { .itrace = context->c->settings.itrace };
 
 	recording_expect(context->recording, &query, quirks, samples);
+	/* With -b, each branch counts for the function that it goes to. */
+	array_for_each(struct event, sample, samples)
+		if (sample->kind == EVENT_BRANCH)
+			*sample = (struct event){ EVENT_SAMPLE, .symbol = sample->target };
 	/* Where `perf script` refuses a record, `perf report` shows nothing and exits with 0. */
 	if (events_bad_end(samples) && g_str_has_prefix(events_bad_end(samples)->text, "exit"))
 		return true;

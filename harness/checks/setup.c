@@ -27,6 +27,7 @@ static const struct setting settings[] = {
 	{ "warns", "", IN(setup.warns) },
 	{ "config", "pt,branch,tsc,mtc,mtc_period=3,psb_period=3", .parse = parse_config },
 	{ "buffer-kib", "4096", IN(setup.buffer_kib), .max = 1 << 20 },
+	{ "ring-kib", "0", IN(setup.ring_kib), .max = 1 << 20 },
 	{ "sample-bytes", "", IN(setup.sample_bytes) },
 	{ "branch-types", "", IN(setup.branch_types) },
 	{ "frequency", "0", IN(setup.frequency), .max = 1 << 20 },
@@ -39,7 +40,8 @@ struct outcome {
 	const char *warning; /* may be NULL */
 	bool event_trace;
 	uint64_t config, buffer_bytes, watermark;
-	uint64_t frequency; /* the highest of any event; 0 if it is not asked for */
+	uint64_t ring_bytes; /* 0 if it is not asked for */
+	uint64_t frequency;  /* the highest of any event; 0 if it is not asked for */
 	const char *sample_bytes, *branch_types, *filter, *stored_filter;
 };
 
@@ -47,6 +49,7 @@ static void describe(const struct outcome *outcome, GArray *facts)
 {
 	events_add_fact(facts, "config %#" PRIx64, outcome->config);
 	events_add_fact(facts, "a buffer of %" PRIu64 " bytes", outcome->buffer_bytes);
+	events_add_fact(facts, "%" PRIu64 " bytes for other records", outcome->ring_bytes);
 	events_add(facts, &(struct event){ EVENT_FACT, FIELD_COUNT,
 					   .text = g_intern_string("the watermark's bytes"),
 					   .count = outcome->watermark });
@@ -92,6 +95,7 @@ static bool expect(const struct check_context *context, struct quirks *quirks, G
 		.event_trace = c->settings.cpu_model == PT_MODEL_ODD,
 		.config = c->settings.setup.config,
 		.buffer_bytes = c->settings.setup.buffer_kib * 1024ULL,
+		.ring_bytes = c->settings.setup.ring_kib * 1024ULL,
 		.sample_bytes = c->settings.setup.sample_bytes,
 		.branch_types = c->settings.setup.branch_types,
 		.frequency = c->settings.setup.frequency,
@@ -130,6 +134,7 @@ static void read_file(const struct recording *recording, const char *said,
 				   warning,
 		.event_trace = aux_has_event_trace(tape->aux),
 		.buffer_bytes = tape->buffer_bytes,
+		.ring_bytes = c->settings.setup.ring_kib ? tape->ring_bytes : 0,
 		.filter = tape->filter ?: "",
 		.stored_filter = stored,
 	};

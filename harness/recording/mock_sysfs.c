@@ -94,8 +94,8 @@ static const struct entry symbol_entries[] = {
 	{ 0 },
 };
 
-static const struct entry privilege_entries[] = {
-	{ "sys/kernel/perf_event_paranoid", "-1" },
+static const struct entry sysctl_entries[] = {
+	{ "sys/kernel/perf_event_mlock_kb", "516" },
 	{ "sys/kernel/perf_event_max_sample_rate", "50" },
 	{ "sys/kernel/kptr_restrict", "0" },
 	{ 0 },
@@ -172,21 +172,24 @@ static bool make_sysfs(const char *folder, enum arch arch, GError **error)
 static bool make_trees(const char *folder, const void *data, GError **error)
 {
 	const struct mock_machine *machine = data;
+	const struct entry paranoid[] = { { "sys/kernel/perf_event_paranoid", machine->paranoid },
+					  { 0 } };
 
 	return make_sysfs(folder, machine->arch, error) &&
 	       make_entries(folder, SYS,
 			    machine->model == PT_MODEL_HYBRID ? hybrid_entries : core_entries,
 			    error) &&
 	       make_entries(folder, SYS, model_entries[machine->model], error) &&
-	       (!machine->privileged ||
-		make_entries(folder, VPMU_PROC_FOLDER, privilege_entries, error));
+	       (!machine->paranoid ||
+		(make_entries(folder, VPMU_PROC_FOLDER, sysctl_entries, error) &&
+		 make_entries(folder, VPMU_PROC_FOLDER, paranoid, error)));
 }
 
 bool mock_sysfs_link(struct cache *cache, const char *folder, struct mock_machine machine,
 		     GError **error)
 {
-	g_autofree char *name = g_strdup_printf("platform-%s-%d-%d", arch_name(machine.arch),
-						machine.model, machine.privileged);
+	g_autofree char *name = g_strdup_printf("platform-%s-%d-%s", arch_name(machine.arch),
+						machine.model, machine.paranoid ?: "");
 	const char *tree = cache_get_folder(cache, name, make_trees, &machine, error);
 	g_autofree char *sys = g_build_filename(tree, SYS, NULL),
 			*proc = g_build_filename(tree, VPMU_PROC_FOLDER, NULL);

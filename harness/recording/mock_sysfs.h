@@ -20,7 +20,8 @@ enum pt_model {
 struct mock_machine {
 	enum arch arch;
 	enum pt_model model;
-	bool privileged;
+	const char
+		*paranoid; /* perf_event_paranoid; NULL leaves the kernel's settings as they are */
 };
 
 /* Links "sys" and VPMU_PROC_FOLDER in @folder to the trees of @machine, which @cache keeps. */

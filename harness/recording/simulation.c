@@ -48,6 +48,7 @@ const struct setting simulation_settings[] = {
 	{ "directory", "no", IN(machine.layout.directory), .choices = NO_OR_YES },
 	{ "side-band", "usual", IN(machine.layout.other_records), .choices = "usual|all" },
 	{ "spare-ids", "0", IN(machine.layout.spare_ids), .max = MAX_SPARE_IDS },
+	{ "modifier", "none", IN(machine.layout.modifier), .choices = "none|H|G" },
 	{ "slice", "0", IN(machine.time_slice), .max = MAX_COUNT },
 	{ "interrupt-every", "0", IN(machine.interrupt_every), .max = MAX_COUNT },
 	{ "interrupt-after", "plain", IN(machine.interrupt_anywhere), .choices = "plain|any" },

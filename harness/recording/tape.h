@@ -11,6 +11,7 @@ struct tape {
 	int status;
 	char *said;
 	uint64_t buffer_bytes; /* of the AUX area that it mapped */
+	uint64_t ring_bytes;   /* of the buffer for all other records */
 	char *filter;	       /* that it gave the kernel */
 	struct aux *aux;       /* NULL if the file holds no trace */
 };

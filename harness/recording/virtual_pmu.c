@@ -88,14 +88,17 @@ const char *virtual_pmu_prepare(struct cache *cache, const struct space *space,
 }
 
 bool virtual_pmu_prepare_tape(struct cache *cache, const char *folder, enum pt_model model,
-			      const uint32_t *bursts, GError **error)
+			      bool privileged, const uint32_t *bursts, GError **error)
 {
 	g_autofree char *path = g_build_filename(folder, VPMU_PLAN_FILE, NULL);
-	struct vpmu_plan plan = { .pmu_type = MOCK_PMU_TYPE, .plays_tape = true };
+	struct vpmu_plan plan = { .pmu_type = MOCK_PMU_TYPE,
+				  .plays_tape = true,
+				  .unprivileged = !privileged };
 
 	for (unsigned int i = 0; bursts[i]; i++)
 		plan.bursts[i] = bursts[i];
-	return mock_sysfs_link(cache, folder, (struct mock_machine){ ARCH_X86_64, model, true },
+	return mock_sysfs_link(cache, folder,
+			       (struct mock_machine){ ARCH_X86_64, model, privileged ? "-1" : "2" },
 			       error) &&
 	       write_file(path, &plan, sizeof(plan), error);
 }

@@ -14,9 +14,9 @@
 const char *virtual_pmu_prepare(struct cache *cache, const struct space *space,
 				enum injected_fault injected_fault, GError **error);
 
-/* Fills @folder likewise for vpmu-tape, on a privileged machine. The last of @bursts is 0. */
+/* Fills @folder likewise for vpmu-tape. The last of @bursts is 0. */
 bool virtual_pmu_prepare_tape(struct cache *cache, const char *folder, enum pt_model model,
-			      const uint32_t *bursts, GError **error);
+			      bool privileged, const uint32_t *bursts, GError **error);
 
 /* The variables that load the mock from @library_folder into perf, and show it @folder; without
  * one, it only probes. */

@@ -43,6 +43,7 @@ static bool check_flags(const char *text, GError **error)
 static const struct setting settings[] = {
 	{ "record", NULL, IN(record), .check = check_flags, .adds_up = true },
 	{ "cpu-model", "skylake", IN(cpu_model), .choices = PT_MODELS },
+	{ "privileged", "yes", IN(privileged), .choices = NO_OR_YES },
 	{ "bursts", "", .parse = parse_bursts },
 	{ 0 },
 };
@@ -84,6 +85,8 @@ static void read_log(struct tape *tape, const char *mock)
 
 		if (g_str_has_prefix(*line, "buffer "))
 			tape->buffer_bytes = g_ascii_strtoull(value, NULL, 10);
+		if (g_str_has_prefix(*line, "ring "))
+			tape->ring_bytes = g_ascii_strtoull(value, NULL, 10);
 		if (g_str_has_prefix(*line, "filter ") && !tape->filter)
 			tape->filter = g_strdup(value + 1);
 	}
@@ -120,8 +123,8 @@ static bool record(const struct test_case *c, const struct run_env *env,
 
 	tape->program = g_build_filename(folder, RECORDING_PROGRAM, NULL);
 	if (!write_program(tape, error) ||
-	    !virtual_pmu_prepare_tape(env->cache, mock, c->settings.cpu_model, c->settings.bursts,
-				      error) ||
+	    !virtual_pmu_prepare_tape(env->cache, mock, c->settings.cpu_model,
+				      c->settings.privileged, c->settings.bursts, error) ||
 	    !(child = run_perf(c, env->perf, mock, recording, error)))
 		return false;
 	if (child->end != CHILD_EXITED)

@@ -223,3 +223,8 @@ enum {
 	ETM_CONFIG_TIMESTAMP = 1 << 28,
 	ETM_CONFIG_RETURN_STACK = 1 << 29,
 };
+
+/* The type of the events that stand for Intel PT's packets, and their names by config. */
+#define PERF_TYPE_SYNTH 0x80000000U
+static const char *const synth_event_names[] = { "ptwrite", "mwait", "pwre", "exstop", "pwrx",
+						 "cbr",	    "psb",   "evt",  "iflag" };

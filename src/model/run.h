@@ -106,6 +106,11 @@ struct layout {
 	bool other_records; /* of each kind that can stand beside a trace */
 	bool bare; /* not even those that tell of threads and code, for a command that needs none */
 	unsigned int spare_ids;
+	enum {
+		MODIFIER_NONE,
+		MODIFIER_HOST,
+		MODIFIER_GUEST
+	} modifier;	   /* of the trace's event */
 	const char *cpuid; /* NULL or empty for none */
 };
 

@@ -44,6 +44,9 @@ static struct perf_event_attr attr_of(const struct perf_file_spec *spec, bool ot
 		.sample_id_all = 1,
 		.exclude_kernel = !layout->kernel,
 		.exclude_hv = 1,
+		.exclude_guest = layout->modifier == MODIFIER_HOST,
+		.exclude_host = layout->modifier == MODIFIER_GUEST,
+		.read_format = PERF_FORMAT_ID,
 		.context_switch = spec->switches && !other && !layout->sched_switch,
 		.aux_sample_size = other ? spec->sample_bytes : 0,
 	};

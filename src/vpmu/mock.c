@@ -4,6 +4,7 @@
 
 #include <err.h>
 #include <errno.h>
+#include <linux/capability.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -15,6 +16,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#define NOBODY 65534
 #define SYSCALL_ARGUMENTS 6
 #define CPUID_FORMAT "%s,%u,%u,%u$"
 #define INTEL "GenuineIntel"
@@ -126,7 +128,23 @@ long syscall(long number, ...)
 	if (number == SYS_perf_event_open && read_plan())
 		return open_event((void *)a[0], (int)a[1], (int)a[2], (int)a[3],
 				  (unsigned long)a[4]);
+	if (number == SYS_capget && a[1] && read_plan() && plan.unprivileged) {
+		memset((void *)a[1], 0, sizeof(struct __user_cap_data_struct));
+		return 0;
+	}
 	return NEXT(syscall)(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+}
+
+/* Before 6.12, perf asks through libcap, or goes by the user if it was built without. */
+int capget(cap_user_header_t header, cap_user_data_t data);
+int capget(cap_user_header_t header, cap_user_data_t data)
+{
+	return (int)syscall(SYS_capget, header, data);
+}
+
+uid_t geteuid(void)
+{
+	return read_plan() && plan.unprivileged ? NOBODY : NEXT(geteuid)();
 }
 
 /* Every ring gets a shadow, since perf takes the clock from the first, whoever's that is. */
@@ -155,6 +173,7 @@ void *mmap64(void *at, size_t size, int protection, int flags, int fd, off64_t o
 		};
 		event->ring = &event->own;
 		ring_start_shadow(event->ring);
+		log_line("ring %zu", size - (size_t)getpagesize());
 	}
 	return plain;
 }

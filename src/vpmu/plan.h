@@ -66,6 +66,7 @@ struct vpmu_plan {
 
 	/* In place of chunks, it plays so many bytes of tape each time that perf waits. */
 	uint32_t plays_tape, bursts[VPMU_MAX_BURSTS + 1];
+	uint32_t unprivileged; /* perf is told that it has no capability, and is not root */
 
 	/* Under qemu-user the kernel does not see the workload's code as code, so the mock reports
 	 * it. */
