@@ -108,6 +108,7 @@ $(BUILD)/objects/%.o: %.c Makefile debian/changelog
 	$(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/objects/reports/html.o: reports/html.css
+$(BUILD)/objects/harness/reproducer/reproducer.o: harness/reproducer/reproduce.sh
 
 $(BUILD)/golden:
 	@mkdir -p $(@D)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "harness/run/check_context.h"
+#include "harness/reproducer/evidence.h"
 #include "harness/source.h"
 
 /* Of whatever calls context_use_dlfilter(). */
@@ -30,6 +30,11 @@ struct check {
 	bool (*ask_perf)(struct check_context *context, GArray *events, GError **error);
 	/* Our own reading of the file. NULL: the recording's audit speaks for it. */
 	bool (*ask_reference)(const struct check_context *context, GArray *events, GError **error);
+
+	/* For a reproducer, which without these can tell only whether perf's output has changed. */
+	bool lists_samples;  /* its events are the lines of `perf script`, in its last call */
+	bool reads_workload; /* perf must find the very program that it has recorded */
+	void (*give_evidence)(const struct event *fact, struct evidence *evidence);
 };
 
 /* NULL, and an error that lists the choices, unless there is such a check and it suits @source. */

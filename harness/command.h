@@ -29,8 +29,8 @@ struct command {
 	}
 
 extern const struct command decode_command, check_command, report_command, doctor_command,
-	explore_command, kit_command, inspect_command, list_command, run_command, synth_command,
-	vm_command;
+	explain_command, explore_command, kit_command, inspect_command, list_command, run_command,
+	synth_command, vm_command;
 
 /*
  * The value of --out in @argv, or NULL, even if the rest is bad usage. If @rest is not NULL, it

@@ -12,9 +12,9 @@
 #include "src/base/text.h"
 
 static const struct command *const commands[] = {
-	&run_command,	  &report_command,  &list_command,  &doctor_command,
-	&inspect_command, &decode_command,  &check_command, &kit_command,
-	&synth_command,	  &explore_command, &vm_command
+	&run_command,	 &explain_command, &report_command,  &list_command,
+	&doctor_command, &inspect_command, &decode_command,  &check_command,
+	&kit_command,	 &synth_command,   &explore_command, &vm_command
 };
 
 static void print_usage(FILE *out)

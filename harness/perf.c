@@ -58,9 +58,17 @@ void perf_add_command(const struct perf *perf, GStrvBuilder *words)
 	g_strv_builder_add(words, perf->path);
 }
 
-/* Where a user may lock only so much in all, the recordings of all runs take turns. */
-static struct child *run_in_turn(const struct child_spec *spec, bool records, GError **error)
+/*
+ * Where a user may lock only so much in all, the recordings of all runs take turns. So do those
+ * with a breakpoint on all CPUs, which takes one of four registers from every task.
+ */
+static struct child *run_in_turn(const struct child_spec *spec, const struct perf_call *call,
+				 bool records, GError **error)
 {
+	held_lock registers =
+		call->sets_all_breakpoints ?
+			folder_lock("/sys/bus/event_source/devices/breakpoint", spec->cancel_fd) :
+			-1;
 	held_lock lock =
 		records && rings_share_mlock_limit() ?
 			folder_lock("/sys/bus/event_source/devices/software", spec->cancel_fd) :
@@ -97,7 +105,7 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 		.hide_kallsyms = call->hide_kallsyms,
 		.consumer = call->consumer,
 	};
-	bool records = g_str_equal(*call->args, "record"),
+	bool records = call->records || g_str_equal(*call->args, "record"),
 	     writes = records || g_str_equal(*call->args, "inject");
 	g_autoptr(Child) child = NULL;
 
@@ -113,7 +121,7 @@ struct child *perf_run(const struct perf *perf, const struct perf_call *call, GS
 	if (writes && !resources_check_disk(call->folder, error))
 		return NULL;
 	child = perf->vm ? run_in_guest(perf->vm, spec, call, error) :
-			   run_in_turn(&spec, records, error);
+			   run_in_turn(&spec, call, records, error);
 	if (!child || (writes && !resources_check_disk(call->folder, error)) ||
 	    !(perf->vm || perf_had_resources(child, error)))
 		return NULL;

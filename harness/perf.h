@@ -50,6 +50,8 @@ struct perf_call {
 	size_t max_bytes;	      /* of its output; 0: the usual limit */
 	const struct child_consumer *consumer;
 	bool hide_kallsyms, needs_kallsyms;
+	bool records;		   /* although @args do not start with "record" */
+	bool sets_all_breakpoints; /* on all CPUs */
 	struct guest_log
 		*guest_log; /* in a guest: set by the call; if NULL, its files are dropped */
 };

@@ -14,6 +14,11 @@ endef
 $(BUILD)/workloads/live/%: workloads/live/%.c workloads/live/account.c workloads/live/account.h
 	$(call link_live,$(CC))
 
+WORKLOADS += $(BUILD)/workloads/reproducer/rounds
+$(BUILD)/workloads/reproducer/rounds: workloads/reproducer/rounds.c
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) -O1 -fno-stack-protector -nostdlib -static -no-pie -Wl,--build-id,-e,begin -o $@ $<
+
 # The loader and the tools of each architecture.
 LOADER_x86_64 := ld-linux-x86-64.so.2
 LOADER_arm64 := ld-linux-aarch64.so.1

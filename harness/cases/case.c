@@ -51,3 +51,27 @@ char *case_recording_key(const struct test_case *c)
 				(const char *)g_hash_table_lookup(c->texts, setting->name));
 	return g_string_free(key, FALSE);
 }
+
+static void add_settings(const struct test_case *c, const struct setting *const *tables,
+			 GString *text)
+{
+	list_for_each(table, tables) {
+		for (const struct setting *setting = *table; setting->name; setting++) {
+			const char *value = g_hash_table_lookup(c->texts, setting->name);
+
+			if (value && g_strcmp0(value, setting->fallback))
+				g_string_append_printf(text, ", %s: %s", setting->name, value);
+		}
+	}
+}
+
+char *case_describe_settings(const struct test_case *c)
+{
+	GString *text = g_string_new(NULL);
+
+	g_string_printf(text, "source: %s", c->source->name);
+	add_settings(c, c->source->settings, text);
+	array_for_each(const struct expectation, expectation, c->expectations)
+		add_settings(c, expectation->check->settings, text);
+	return g_strdelimit(g_string_free(text, FALSE), "\n", ' ');
+}

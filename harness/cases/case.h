@@ -30,6 +30,9 @@ void case_free(struct test_case *c);
 
 bool case_has_check(const struct test_case *c, const char *name);
 
+/* Its settings that are not the defaults, as in "source: live, workload: rounds". */
+char *case_describe_settings(const struct test_case *c);
+
 /* Equal for cases that can share one recording. */
 char *case_recording_key(const struct test_case *c);
 

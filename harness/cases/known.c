@@ -24,7 +24,7 @@ static bool allow(struct known *known, const char *names, GError **error)
 	g_auto(GStrv) words = g_strsplit_set(lower, " \t", -1);
 
 	list_for_each(word, words) {
-		const struct defect *defect = registry_find(defects_all(), "defect", *word, NULL);
+		const struct defect *defect = defect_named(*word);
 
 		if (defect)
 			defects_add(known->allowed, defect);

@@ -156,7 +156,7 @@ static bool suits(const struct test_case *c, const char *pattern, const enum arc
 	return c->source->in_guest && (!c->source->protocol || c->settings.request.arch == *guest);
 }
 
-static bool selects(const char *pattern, const struct test_case *c, struct selection selection)
+bool suite_selects(const char *pattern, const struct test_case *c, struct selection selection)
 {
 	return suits(c, pattern, selection.guest) &&
 	       (g_str_equal(pattern, c->name) ||
@@ -166,7 +166,7 @@ static bool selects(const char *pattern, const struct test_case *c, struct selec
 static bool has_match(const struct suite *suite, const char *pattern, struct selection selection)
 {
 	ptr_array_for_each(const struct test_case, c, suite->cases)
-		if (selects(pattern, c, selection))
+		if (suite_selects(pattern, c, selection))
 			return true;
 	return false;
 }
@@ -196,7 +196,7 @@ GPtrArray *suite_select(const struct suite *suite, struct selection selection, G
 		bool wanted = false;
 
 		list_for_each(pattern, selection.patterns)
-			wanted |= selects(*pattern, c, selection);
+			wanted |= suite_selects(*pattern, c, selection);
 		c->named = g_strv_contains((const char *const *)selection.patterns, c->name);
 		if (wanted)
 			g_ptr_array_add(chosen, c);

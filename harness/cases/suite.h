@@ -29,6 +29,9 @@ struct selection {
 	const enum arch *guest;
 };
 
+/* Whether @pattern, in place of those of @selection, selects the case. */
+bool suite_selects(const char *pattern, const struct test_case *c, struct selection selection);
+
 /* Fails if a pattern matches nothing. */
 GPtrArray *suite_select(const struct suite *suite, struct selection selection, GError **error);
 

@@ -2,6 +2,8 @@
 /* The recorded events are the ones asked for, with the fields that the options promise. */
 #include <linux/perf_event.h>
 
+#include <string.h>
+
 #include "harness/check.h"
 #include "src/base/each.h"
 
@@ -84,11 +86,30 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 	return true;
 }
 
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	g_auto(GStrv) bits = evidence_match(
+			      fact, " samples([A-Z ]*)(, time enabled)?(, time running)?()"),
+		      switching = evidence_match(fact, "context switches: (\\d+)");
+
+	evidence_read_again(evidence);
+	if (switching)
+		evidence_demand(evidence, *switching[1] != '0', "context_switch: 1");
+	if (!bits)
+		return;
+	evidence_demand(evidence, true, "sample_type:%s%s%s", bits[1],
+			*bits[2] ? " TOTAL_TIME_ENABLED" : "",
+			*bits[3] ? " TOTAL_TIME_RUNNING" : "");
+	if (!strstr(bits[1], "RAW"))
+		evidence_demand(evidence, false, "sample_type: RAW");
+}
+
 static const struct check attrs_check = {
 	.name = "attrs",
 	.truth = TRUTH_ACCOUNT,
 	.expect = expect,
 	.ask_perf = ask_perf,
 	.ask_reference = ask_reference,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, attrs_check);

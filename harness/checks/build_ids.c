@@ -7,6 +7,8 @@
 #include "decoders/file/features.h"
 #include "decoders/file_checks/file_checks.h"
 #include "harness/check.h"
+#include "harness/recording/workload.h"
+#include "harness/reproducer/reproducer.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 
@@ -114,6 +116,17 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 		       read_file(context, NULL, events);
 }
 
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	g_autoptr(Image) program = workload_load(RERECORD_KIND, RERECORD_WORKLOAD, NULL);
+	g_autoptr(Elf) elf = program ? elf_file_open(program->bytes) : NULL;
+	g_autofree char *id = elf ? elf_file_build_id(elf) : NULL;
+
+	evidence_read_again(evidence);
+	if (id)
+		evidence_demand(evidence, true, "%s", id);
+}
+
 static const struct check build_ids_check = {
 	.name = "build-ids",
 	.truth = TRUTH_ACCOUNT,
@@ -122,5 +135,7 @@ static const struct check build_ids_check = {
 	.expect = expect,
 	.ask_perf = ask_perf,
 	.ask_reference = ask_reference,
+	.reads_workload = true,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, build_ids_check);

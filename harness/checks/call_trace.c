@@ -209,5 +209,6 @@ static const struct check call_trace_check = {
 	.validate = validate,
 	.expect = expect,
 	.ask_perf = ask_perf,
+	.lists_samples = true,
 };
 REGISTER(checks, call_trace_check);

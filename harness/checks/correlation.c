@@ -107,6 +107,18 @@ static bool validate(const struct test_case *c, GError **error)
 		       "the check 'correlation' needs packets with a TSC_OFFSET, a TSC and a TMA");
 }
 
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	g_auto(GStrv) tsc = evidence_match(fact, "^the TSC at byte (\\d+) is (\\d+)");
+
+	if (!tsc)
+		return;
+	evidence_read(evidence, "script -D");
+	evidence_demand(evidence, true, "%08" PRIx64 ": TSC %#" PRIx64,
+			(uint64_t)g_ascii_strtoull(tsc[1], NULL, 10),
+			(uint64_t)g_ascii_strtoull(tsc[2], NULL, 10));
+}
+
 static const struct check correlation_check = {
 	.name = "correlation",
 	.truth = TRUTH_RUN,
@@ -114,5 +126,6 @@ static const struct check correlation_check = {
 	.validate = validate,
 	.expect = expect,
 	.ask_perf = ask_perf,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, correlation_check);

@@ -88,6 +88,21 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 	return true;
 }
 
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	g_auto(GStrv) value = evidence_match(fact, "^value (\\d+), (scaled)?");
+
+	if (!value)
+		return;
+	evidence_read_again(evidence);
+	evidence_demand(evidence, true, "value %016" PRIx64,
+			(uint64_t)g_ascii_strtoull(value[1], NULL, 10));
+	if (!value[2])
+		return;
+	evidence_demand(evidence, true, "time enabled");
+	evidence_demand(evidence, true, "time running");
+}
+
 static const struct check counters_check = {
 	.name = "counters",
 	.truth = TRUTH_ACCOUNT,
@@ -95,5 +110,6 @@ static const struct check counters_check = {
 	.expect = expect,
 	.ask_perf = ask_perf,
 	.ask_reference = ask_reference,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, counters_check);

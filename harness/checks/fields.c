@@ -7,6 +7,8 @@
 #include "src/base/each.h"
 #include "src/base/error.h"
 
+#define DUMP_ROW_BYTES 16
+
 static const struct setting settings[] = {
 	{ "via", "dlfilter", IN(via), .choices = "dlfilter|text|inject|dump" },
 	{ "times", "absolute", IN(times), .choices = "absolute|relative|delta" },
@@ -157,6 +159,41 @@ static bool ask_perf(struct check_context *context, GArray *events, GError **err
 	return true;
 }
 
+/* The dump has the bytes of each record, in rows. */
+static void demand_bytes(GBytes *record, struct evidence *evidence)
+{
+	size_t size;
+	const uint8_t *bytes = g_bytes_get_data(record, &size);
+
+	evidence_read(evidence, "script -D");
+	for (size_t row = 0; row < size; row += DUMP_ROW_BYTES) {
+		g_autoptr(GString) words = g_string_new(NULL);
+
+		for (size_t at = row; at < MIN(size, row + DUMP_ROW_BYTES); at++)
+			g_string_append_printf(words, " %02x", bytes[at]);
+		evidence_demand(evidence, true, "%04zx:%s", row, words->str);
+	}
+}
+
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	g_auto(GStrv) value = evidence_match(fact,
+					     "^(?:sample \\d+: (.*)|record \\d+ shows '(.*)')"),
+		      mode = evidence_match(fact, "^record (\\d+) has the mode '(.*)'");
+	g_autoptr(GPtrArray) samples = owed_samples(evidence->context);
+
+	if (value || mode)
+		evidence_read_again(evidence);
+	if (value)
+		evidence_demand(evidence, true, "%s", value[2] ?: value[1]);
+	if (mode)
+		evidence_demand(evidence, true, "%s", mode[2]);
+	for (guint i = 0;
+	     !evidence->commands->len && evidence->context->injected && i < samples->len; i++)
+		if (((struct made_sample *)samples->pdata[i])->stack_has_room)
+			demand_bytes(((struct made_sample *)samples->pdata[i])->record, evidence);
+}
+
 static const struct check fields_check = {
 	.name = "fields",
 	.truth = TRUTH_SAMPLES,
@@ -166,5 +203,6 @@ static const struct check fields_check = {
 	.more_needs = more_needs,
 	.expect = expect,
 	.ask_perf = ask_perf,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, fields_check);

@@ -279,11 +279,25 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 	return true;
 }
 
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	g_auto(GStrv) bit = evidence_match(fact, ": sample bit (\\w+) is (\\d)"),
+		      member = evidence_match(fact, ": ([a-z_0-9]+) is ([01])$");
+
+	if (bit || member)
+		evidence_read(evidence, "evlist -v");
+	if (bit)
+		evidence_demand(evidence, *bit[2] == '1', "sample_type: %s", bit[1]);
+	else if (member)
+		evidence_demand(evidence, *member[2] == '1', "%s: 1", member[1]);
+}
+
 static const struct check flags_check = {
 	.name = "flags",
 	.truth = TRUTH_ACCOUNT,
 	.of_header = true,
 	.expect = expect,
 	.ask_reference = ask_reference,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, flags_check);

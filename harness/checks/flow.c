@@ -194,5 +194,6 @@ static const struct check flow_check = {
 	.more_needs = more_needs,
 	.expect = expect,
 	.ask_perf = ask_perf,
+	.lists_samples = true,
 };
 REGISTER(checks, flow_check);

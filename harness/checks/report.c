@@ -70,12 +70,23 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 	return true;
 }
 
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	g_auto(GStrv) total = evidence_match(fact, "^(\\d+) samples in (\\S+)$");
+
+	if (!total)
+		return;
+	evidence_read_again(evidence);
+	evidence_demand(evidence, true, "%s [.] %s", total[1], total[2]);
+}
+
 static const struct check report_check = {
 	.name = "report",
 	.truth = TRUTH_ACCOUNT,
 	.expect = expect,
 	.ask_perf = ask_perf,
 	.ask_reference = ask_reference,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, report_check);
 
@@ -121,5 +132,6 @@ static const struct check trace_report_check = {
 	.settings = (const struct setting *const[]){ trace_settings, NULL },
 	.expect = expect_of_trace,
 	.ask_perf = ask_perf,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, trace_report_check);

@@ -222,12 +222,31 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 	return true;
 }
 
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	g_auto(GStrv) config = evidence_match(fact, "with config (\\w+)"),
+		      switching = evidence_match(fact, "context switches: (\\d+)"),
+		      warning = evidence_match(fact, "^(a|no) warning");
+
+	if (config || switching)
+		evidence_read(evidence, "evlist -v");
+	if (config)
+		evidence_demand(evidence, true, "config: %s", config[1]);
+	if (switching)
+		evidence_demand(evidence, *switching[1] != '0', "context_switch: 1");
+	if (warning) {
+		g_string_append(evidence->commands, "output=$said\n");
+		evidence_demand(evidence, *warning[1] == 'a', WARNING);
+	}
+}
+
 static const struct check request_check = {
 	.name = "request",
 	.truth = TRUTH_CAPTURE,
 	.validate = capture_validate_traced,
 	.expect = expect,
 	.ask_reference = ask_reference,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, request_check);
 
@@ -252,5 +271,6 @@ static const struct check trace_attrs_check = {
 	.validate = capture_validate_traced,
 	.expect = expect_attrs,
 	.ask_reference = read_attrs,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, trace_attrs_check);

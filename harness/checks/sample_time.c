@@ -26,6 +26,32 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 	return true;
 }
 
+#define NO_TIME "0.000000"
+
+/* A new recording has times of its own, which its samples tell. */
+#define SAMPLES_OWN_TIMES                             \
+	"some_line \"first sample : ${first##* }\"\n" \
+	"some_line \"last sample : ${last##*[!0-9.]}\"\n"
+
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	g_auto(GStrv) time = evidence_match(fact, "^time of (\\w+) sample: (.*)"),
+		      duration = evidence_match(fact, "^sample duration: (.*)");
+	bool own_times = evidence->anew && time && !g_str_equal(time[2], NO_TIME);
+
+	if (own_times) {
+		evidence_read(evidence, "script -F time");
+		g_string_append(evidence->commands, "first=${output%%:*} last=${output%:*}\n");
+	}
+	evidence_read_again(evidence);
+	if (own_times)
+		g_string_append(evidence->commands, SAMPLES_OWN_TIMES);
+	else if (time)
+		evidence_demand(evidence, true, "%s sample : %s", time[1], time[2]);
+	else if (duration && !evidence->anew)
+		evidence_demand(evidence, true, "sample duration : %s", duration[1]);
+}
+
 static const struct check sample_time_check = {
 	.name = "sample-time",
 	.truth = TRUTH_ACCOUNT,
@@ -33,5 +59,6 @@ static const struct check sample_time_check = {
 	.expect = expect,
 	.ask_perf = ask_perf,
 	.ask_reference = ask_reference,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, sample_time_check);

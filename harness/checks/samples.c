@@ -144,5 +144,6 @@ static const struct check samples_check = {
 	.expect = expect,
 	.ask_perf = ask_perf,
 	.ask_reference = ask_reference,
+	.lists_samples = true,
 };
 REGISTER(checks, samples_check);

@@ -172,11 +172,22 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 	return true;
 }
 
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	g_auto(GStrv) config = evidence_match(fact, "^config (\\w+)");
+
+	if (!config)
+		return;
+	evidence_read(evidence, "evlist -v");
+	evidence_demand(evidence, true, "config: %s", config[1]);
+}
+
 static const struct check setup_check = {
 	.name = "setup",
 	.truth = TRUTH_TAPE,
 	.settings = (const struct setting *const[]){ settings, NULL },
 	.expect = expect,
 	.ask_reference = ask_reference,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, setup_check);

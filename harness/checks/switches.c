@@ -6,6 +6,8 @@
 #include "src/model/counting.h"
 #include "src/model/switches.h"
 
+#define NANOSECONDS 1000000000
+
 static bool is_no_sample(const struct event *event, const void *data)
 {
 	return event->kind != EVENT_SAMPLE;
@@ -71,6 +73,23 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 	return true;
 }
 
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	const struct record_options *options = evidence->context->recording->options;
+	const char *name = options->all_cpus ? "PERF_RECORD_SWITCH_CPU_WIDE" : "PERF_RECORD_SWITCH";
+
+	evidence_read(evidence, "script --show-switch-events --ns");
+	if (fact->kind == EVENT_SWITCH && fact->known & FIELD_TIME && !evidence->anew)
+		evidence_demand(evidence, true, "%d %" G_GUINT64_FORMAT ".%09u: %s %s",
+				(int)fact->tid, fact->time / NANOSECONDS,
+				(unsigned int)(fact->time % NANOSECONDS), name,
+				fact->flags & SWITCH_PREEMPT ? "OUT preempt" :
+				fact->flags & SWITCH_OUT     ? "OUT" :
+							       "IN");
+	evidence_demand(evidence, options->switch_events, "%s OUT", name);
+	evidence_demand(evidence, options->switch_events, "%s IN", name);
+}
+
 static const struct check switches_check = {
 	.name = "switches",
 	.truth = TRUTH_ACCOUNT,
@@ -78,5 +97,6 @@ static const struct check switches_check = {
 	.expect = expect,
 	.ask_perf = ask_perf,
 	.ask_reference = ask_reference,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, switches_check);

@@ -174,5 +174,6 @@ static const struct check trace_check = {
 	.more_needs = trace_needs,
 	.expect = expect,
 	.ask_perf = ask_perf,
+	.lists_samples = true,
 };
 REGISTER(checks, trace_check);

@@ -7,10 +7,12 @@
 #include "harness/need.h"
 #include "harness/resources.h"
 #include "harness/run/artifacts.h"
+#include "harness/run/comparison.h"
 #include "reports/format.h"
 #include "reports/progress.h"
 #include "src/base/error.h"
 #include "src/base/text.h"
+#include "src/model/compare.h"
 
 #define DEFAULT_SECONDS 60
 #define MAX_SECONDS (7 * 86400)
@@ -47,17 +49,33 @@ static void allow_seconds(struct explorer *explorer, double seconds)
 	explorer->deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
 }
 
+/* What stays the same when a case is cut down: the blame, and the kind of the first difference. */
+static const char *fault_of(const struct case_outcome *outcome)
+{
+	const struct comparison *comparison = outcome->comparison;
+	g_autofree char *fault = NULL;
+
+	if (!verdict_is_red(outcome->result->verdict))
+		return NULL;
+	fault = g_strconcat(
+		outcome->result->reason,
+		comparison && comparison->match.expected ?
+			streams_difference_kind(comparison->match.expected, comparison->got) :
+			NULL,
+		NULL);
+	return g_intern_string(fault);
+}
+
 static void keep(const struct explorer *explorer, const struct random_case *drawn,
 		 struct case_outcome *outcome)
 {
+	g_autoptr(Reproducer) reproducer = reproducer_new(outcome, explorer->env.perf);
+	g_autofree char *text = random_case_text(drawn, FINDING);
 	g_autoptr(GError) error = NULL;
 
-	g_array_append_vals(
-		outcome->artifacts,
-		&(struct artifact){ RANDOM_CASE_TOPIC ".yaml", random_case_text(drawn, FINDING) },
-		1);
+	folder_files_add(reproducer->files, RANDOM_CASE_TOPIC ".yaml", text, 0666);
 	artifacts_discard(explorer->out, outcome->result->name);
-	if (!artifacts_keep(explorer->out, outcome, &error))
+	if (!artifacts_keep(explorer->out, reproducer, &error))
 		result_add_detail(outcome->result, "its files could not be kept: %s",
 				  error->message);
 }
@@ -82,7 +100,7 @@ static struct result *try_case(struct explorer *explorer, const struct random_ca
 	}
 	if (outcome->expects_nothing || interrupt_pending(explorer->env.perf->cancel_fd))
 		outcome->result->verdict = VERDICT_SKIP;
-	explorer->difference = outcome->difference;
+	explorer->difference = fault_of(outcome);
 	if (keeping && !error)
 		keep(explorer, drawn, outcome);
 	g_clear_pointer(&recording, recording_free);

@@ -10,6 +10,7 @@
 #include "harness/resources.h"
 #include "harness/run/artifacts.h"
 #include "harness/run/conclusion.h"
+#include "harness/run/defect_cases.h"
 #include "harness/run/provenance.h"
 #include "harness/run/report_files.h"
 #include "harness/run/run_options.h"
@@ -101,15 +102,15 @@ static enum status run_cases(const struct run_options *options, const struct for
 }
 
 /* A kit's run is of all the hardware cases that it was made for. */
-static GPtrArray *select_cases(struct run_options *options, const struct suite *suite,
-			       const struct kit *kit, const enum arch *arch, GError **error)
+static GPtrArray *select_cases(const struct run_options *options, const struct suite *suite,
+			       const struct kit *kit, struct selection selection,
+			       GPtrArray *defects, GError **error)
 {
-	g_autoptr(GPtrArray) cases =
-		suite_select(suite,
-			     (struct selection){ options->patterns, options->full || kit,
-						 options->vm.kernel ? arch : NULL },
-			     error);
+	g_auto(GStrv) patterns = defect_cases_examples(options->patterns, defects, error);
+	g_autoptr(GPtrArray) cases = NULL;
 
+	selection.patterns = patterns;
+	cases = patterns ? suite_select(suite, selection, error) : NULL;
 	if (!cases)
 		return NULL;
 	for (guint i = kit ? cases->len : 0; i--;)
@@ -138,7 +139,7 @@ static enum status run_suite(struct run_options *options, const struct suite *su
 			     GError **error)
 {
 	const struct format *format = format_named(options->format ?: "console", error);
-	g_autoptr(GPtrArray) cases = NULL;
+	g_autoptr(GPtrArray) cases = NULL, defects = g_ptr_array_new();
 	g_autoptr(Known) known = NULL;
 	g_autoptr(Baseline) baseline = NULL;
 	g_autoptr(Needs) needs = NULL;
@@ -147,6 +148,9 @@ static enum status run_suite(struct run_options *options, const struct suite *su
 	g_autoptr(Cache) cache = NULL;
 	g_autoptr(GuestBoard) guest = NULL;
 	enum arch arch;
+	struct selection selection = { NULL, options->full || options->from,
+				       options->vm.kernel ? &arch : NULL };
+	struct schedule schedule;
 	struct run_env env;
 	struct judge judge;
 
@@ -156,7 +160,7 @@ static enum status run_suite(struct run_options *options, const struct suite *su
 	    (options->from && !(kit = kit_open(options->from, error))) ||
 	    (options->vm.kernel && !kernel_image_arch(options->vm.kernel, &arch, error)))
 		return STATUS_ERROR;
-	cases = select_cases(options, suite, kit, &arch, error);
+	cases = select_cases(options, suite, kit, selection, defects, error);
 	if (!cases)
 		return STATUS_NOTHING_RAN;
 	perf = open_perf(options, cancel_fd, error);
@@ -167,12 +171,20 @@ static enum status run_suite(struct run_options *options, const struct suite *su
 		return STATUS_ERROR;
 	env = (struct run_env){ perf, kit, cache, guest };
 	needs = needs_new(&env);
-	judge = (struct judge){ perf, suite->goldens, known };
-	return run_cases(options, format,
-			 &(struct schedule){ cases, &env, &judge, needs, baseline, options->out,
-					     (unsigned int)options->jobs,
-					     (unsigned int)options->repeat, options->fail_fast },
-			 error);
+	judge = (struct judge){ perf, suite->goldens, known,
+				options->strict ? defects_all() : NULL };
+	schedule = (struct schedule){ cases,
+				      &env,
+				      &judge,
+				      needs,
+				      baseline,
+				      options->out,
+				      (unsigned int)options->jobs,
+				      (unsigned int)options->repeat,
+				      options->fail_fast };
+	if (defects->len && !kit && !defect_cases_add(&schedule, suite, selection, defects, error))
+		return STATUS_ERROR;
+	return run_cases(options, format, &schedule, error);
 }
 
 static enum status run_with(struct run_options *options, GError **error)
@@ -206,7 +218,7 @@ static enum status run(const struct command *command, char **argv, GError **erro
 }
 
 const struct command run_command = {
-	"run", "[GLOB...]", "Run the default suite, or the cases that match, on a perf.",
+	"run", "[GLOB|DEFECT...]", "Run the default suite, or the cases that match, on a perf.",
 	"perfvet run --perf ./perf\n"
 	"perfvet run --full 'cbr.*'\n"
 	"perfvet run --kernel arch/x86/boot/bzImage\n"

@@ -117,7 +117,7 @@ bool context_ask(struct check_context *context, const char *command, GStrvBuilde
 {
 	const struct recording *recording = context->recording;
 	g_autoptr(GStrvBuilder) all = g_strv_builder_new();
-	g_auto(GStrv) rest = g_strv_builder_end(args), argv = NULL;
+	g_auto(GStrv) rest = g_strv_builder_end(args);
 	bool piped = recording->piped && !context->injected;
 	bool configured = context->c->settings.perf_config && *context->c->settings.perf_config;
 	g_autofree char *config = configured ? write_config(context, error) : NULL;
@@ -141,10 +141,11 @@ bool context_ask(struct check_context *context, const char *command, GStrvBuilde
 	if (output && output != &event_list && names_are_mangled(recording->space))
 		g_strv_builder_add(all, "--no-demangle");
 	g_strv_builder_addv(all, (const char **)rest);
-	argv = g_strv_builder_end(all);
+	g_strfreev(context->args);
+	context->args = g_strv_builder_end(all);
 	g_clear_pointer(&context->child, child_free);
 	context->output = output;
-	call.args = (const char *const *)argv;
+	call.args = (const char *const *)context->args;
 	context->child = perf_run(context->perf, &call, context->commands, error);
 	if (!context->child)
 		return false;

@@ -14,6 +14,7 @@ struct check_context {
 	const struct perf *perf;
 	GString *commands;    /* that it has run */
 	struct child *child;  /* the last of them */
+	GStrv args;	      /* and its arguments */
 	const char *injected; /* the file that perf reads in place of the recording, or NULL */
 	const struct perf_output *output; /* what @child was to print; may be NULL */
 	struct event abnormal_end;	  /* a bad end or no output; otherwise it has no @text */

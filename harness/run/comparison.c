@@ -41,16 +41,14 @@ struct version comparison_version(const struct comparison *comparison, const str
 	return defect->in_recorder && recorder.major ? recorder : comparison->judge->perf->version;
 }
 
-bool comparison_make(struct comparison *comparison, const struct judge *judge,
-		     const struct test_case *c, const struct recording *recording,
-		     const struct expectation *expectation, GString *commands, GError **error)
+struct comparison *comparison_new(const struct judge *judge, const struct test_case *c,
+				  const struct recording *recording, const struct check *check)
 {
-	const struct check *check = expectation->check;
-	struct check_context *context = &comparison->context;
+	struct comparison *comparison = g_new(struct comparison, 1);
 
 	*comparison = (struct comparison){ judge,
 					   check,
-					   { c, recording, judge->perf, commands },
+					   { c, recording, judge->perf, g_string_new(NULL) },
 					   g_ptr_array_new(),
 					   .got = events_new() };
 	ptr_array_for_each(struct defect, defect, defects_all())
@@ -58,6 +56,16 @@ bool comparison_make(struct comparison *comparison, const struct judge *judge,
 			g_ptr_array_add(comparison->possible, defect);
 	for (guint i = 0; judge->known && i < judge->known->allowed->len; i++)
 		defects_add(comparison->possible, judge->known->allowed->pdata[i]);
+	return comparison;
+}
+
+bool comparison_make(struct comparison *comparison, const struct expectation *expectation,
+		     GError **error)
+{
+	const struct check *check = comparison->check;
+	struct check_context *context = &comparison->context;
+	const struct recording *recording = context->recording;
+
 	comparison->right = expected_without_defects(check, context, error);
 	if (!comparison->right ||
 	    !(check->ask_perf ? check->ask_perf(context, comparison->got, error) :
@@ -67,11 +75,11 @@ bool comparison_make(struct comparison *comparison, const struct judge *judge,
 	comparison_waive(comparison, 0);
 	/* What a live case expects can rest on the file, so a wrong file excuses the golden one. */
 	return !expectation->golden_path || comparison->audit.difference || has_gap(recording) ||
-	       goldens_compare(judge->goldens, expectation, comparison->right, recording->tids,
-			       error);
+	       goldens_compare(comparison->judge->goldens, expectation, comparison->right,
+			       recording->tids, error);
 }
 
-void comparison_clear(struct comparison *comparison)
+void comparison_free(struct comparison *comparison)
 {
 	g_clear_pointer(&comparison->context.child, child_free);
 	g_free(comparison->context.layout_mismatch);
@@ -80,6 +88,72 @@ void comparison_clear(struct comparison *comparison)
 	g_array_unref(comparison->got);
 	match_clear(&comparison->match);
 	g_strfreev(comparison->audit.difference);
+	g_strfreev(comparison->context.args);
+	g_string_free(comparison->context.commands, TRUE);
+	g_clear_pointer(&comparison->sides.right, g_array_unref);
+	g_clear_pointer(&comparison->sides.wrong, g_array_unref);
+	g_clear_pointer(&comparison->sides.defects, g_ptr_array_unref);
+	g_free(comparison);
+}
+
+static GArray *predict_among(const struct comparison *comparison, const GPtrArray *others,
+			     const struct defect *defect)
+{
+	g_autoptr(GPtrArray) defects = g_ptr_array_copy((GPtrArray *)others, NULL, NULL);
+	g_autoptr(GArray) wrong = NULL;
+
+	defects_add(defects, defect);
+	wrong = expected_with(comparison->check, &comparison->context, defects);
+	g_ptr_array_remove(defects, (void *)defect);
+	return expected_holds(comparison->check, &comparison->context, defects, wrong) ?
+		       NULL :
+		       g_steal_pointer(&wrong);
+}
+
+/* It may show only alone, or only beside those of a release that has it. */
+GArray *comparison_predict(const struct comparison *comparison, const struct defect *defect)
+{
+	g_autoptr(GArray) right =
+		expected_without_defects(comparison->check, &comparison->context, NULL);
+	g_autoptr(GPtrArray) none = g_ptr_array_new(), of_release = NULL;
+	struct version seen = { 0 };
+
+	if (!right)
+		return NULL;
+	version_parse(defect->seen_in, &seen);
+	of_release = defects_of(seen);
+	return predict_among(comparison, comparison->possible, defect) ?:
+		       predict_among(comparison, none, defect)	       ?:
+		       predict_among(comparison, of_release, defect);
+}
+
+bool comparison_single_out(struct comparison *comparison, const GPtrArray *strict)
+{
+	g_autoptr(GPtrArray) shown = g_ptr_array_new(), others = g_ptr_array_new();
+	g_auto(Match) match = { 0 };
+
+	ptr_array_for_each(const struct defect, defect, comparison->match.defects)
+		defects_add(defects_have(strict, defect) ? shown : others, defect);
+	if (!shown->len || expected_match(comparison->check, &comparison->context, others,
+					  comparison->got, &match))
+		return false;
+	match_clear(&comparison->match);
+	comparison->match = match;
+	match = (struct match){ 0 };
+	comparison->sides.right = expected_with(comparison->check, &comparison->context, others);
+	comparison->sides.defects = g_steal_pointer(&shown);
+	return true;
+}
+
+void comparison_find_sides(struct comparison *comparison)
+{
+	struct sides *sides = &comparison->sides;
+
+	if (!sides->right)
+		sides->right = expected_with(comparison->check, &comparison->context,
+					     comparison->match.defects);
+	if (!sides->wrong)
+		sides->wrong = g_array_ref(comparison->got);
 }
 
 bool comparison_waive(struct comparison *comparison, unsigned int waived)

@@ -4,6 +4,12 @@
 #include "harness/run/expected.h"
 #include "harness/run/judge.h"
 
+/* A fault alone: the two streams differ in nothing else. */
+struct sides {
+	GArray *right, *wrong;
+	GPtrArray *defects; /* that it consists of; NULL if it is no known one */
+};
+
 /* The truth, perf and the reference side by side, for one check of one recording. */
 struct comparison {
 	const struct judge *judge;
@@ -14,13 +20,28 @@ struct comparison {
 	GArray *got;	     /* from perf, or from the reference if the check does not ask perf */
 	struct match match;  /* of @got, without the rules that @context waives */
 	struct audit audit;  /* of the reference */
+	struct sides sides;  /* see comparison_find_sides() */
 };
 
-/* Asks all three, and compares under every rule. Clear @comparison even if this fails. */
-bool comparison_make(struct comparison *comparison, const struct judge *judge,
-		     const struct test_case *c, const struct recording *recording,
-		     const struct expectation *expectation, GString *commands, GError **error);
-void comparison_clear(struct comparison *comparison);
+struct comparison *comparison_new(const struct judge *judge, const struct test_case *c,
+				  const struct recording *recording, const struct check *check);
+void comparison_free(struct comparison *comparison);
+
+/* Asks all three, and compares under every rule. */
+bool comparison_make(struct comparison *comparison, const struct expectation *expectation,
+		     GError **error);
+
+/*
+ * What a perf prints that has @defect, if that makes a difference here; otherwise NULL. This needs
+ * no comparison_make().
+ */
+GArray *comparison_predict(const struct comparison *comparison, const struct defect *defect);
+
+/* Compares anew, with none of the @strict defects as an excuse, and sets @sides if perf has any. */
+bool comparison_single_out(struct comparison *comparison, const GPtrArray *strict);
+
+/* Sets @sides to the expected stream and perf's, unless it is set. */
+void comparison_find_sides(struct comparison *comparison);
 
 /* The version of what could have @defect: the kernel, the perf that has recorded, or the one that
  * reads. */
@@ -36,4 +57,4 @@ unsigned int comparison_broken_rules(const struct comparison *comparison);
 GPtrArray *comparison_unexpected_defects(const struct comparison *comparison);
 
 typedef struct comparison Comparison;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

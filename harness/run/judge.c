@@ -12,19 +12,13 @@
 #include "src/base/each.h"
 #include "src/model/compare.h"
 
-static void artifact_clear(void *artifact)
-{
-	g_free(((struct artifact *)artifact)->text);
-}
-
 struct case_outcome *case_outcome_new(const struct test_case *c)
 {
 	struct case_outcome *outcome = g_new0(struct case_outcome, 1);
 
 	outcome->result = result_new(c->name, c->source->name);
 	outcome->commands = g_string_new(NULL);
-	outcome->artifacts = g_array_new(FALSE, FALSE, sizeof(struct artifact));
-	g_array_set_clear_func(outcome->artifacts, artifact_clear);
+	outcome->c = c;
 	return outcome;
 }
 
@@ -32,7 +26,7 @@ void case_outcome_free(struct case_outcome *outcome)
 {
 	g_clear_pointer(&outcome->result, result_free);
 	g_string_free(outcome->commands, TRUE);
-	g_array_unref(outcome->artifacts);
+	g_clear_pointer(&outcome->comparison, comparison_free);
 	g_free(outcome);
 }
 
@@ -65,29 +59,9 @@ static void blame_troubles(const struct comparison *comparison, struct result *r
 		result_add_detail(result, "%s", trouble);
 }
 
-static void add_artifact(struct case_outcome *outcome, const char *name, char *text)
+bool case_outcome_is_wrong(const struct case_outcome *outcome)
 {
-	g_array_append_vals(outcome->artifacts, &(struct artifact){ name, text }, 1);
-}
-
-static void keep_artifacts(const struct comparison *comparison, struct case_outcome *outcome)
-{
-	const struct child *child = comparison->context.child;
-	const struct match *match = &comparison->match;
-	g_autoptr(GArray) want = NULL;
-
-	g_array_set_size(outcome->artifacts, 0);
-	if (!child)
-		return;
-	want = match->expected ?
-		       g_array_ref(match->expected) :
-		       expected_with(comparison->check, &comparison->context, match->defects);
-	add_artifact(outcome, "expected.txt", stream_dump(want));
-	add_artifact(outcome, "got.txt", stream_dump(comparison->got));
-	add_artifact(outcome, "stdout.txt", g_strdup(child->out->str));
-	add_artifact(outcome, "stderr.txt", g_strdup(child->err->str));
-	outcome->difference = streams_difference_kind(want, comparison->got);
-	outcome->timed_out = child->end == CHILD_TIMED_OUT;
+	return verdict_is_red(outcome->result->verdict);
 }
 
 /* Checks can be wrong in a known way side by side, and a baseline must learn of each defect. */
@@ -109,30 +83,37 @@ static bool outweighs(const struct result *result, const struct result *other)
 }
 
 /* If this check's verdict is worse than the one in @outcome, it takes its place. */
-static void judge_expectation(const struct judge *judge, const struct test_case *c,
-			      const struct expectation *expectation, struct case_outcome *outcome)
+static void judge_expectation(const struct judge *judge, const struct expectation *expectation,
+			      const struct defect *allowed, struct case_outcome *outcome)
 {
+	const struct test_case *c = outcome->c;
 	g_autoptr(Result) result = result_new(c->name, c->source->name);
-	g_auto(Comparison) comparison = { 0 };
+	g_autoptr(Comparison) comparison =
+		comparison_new(judge, c, outcome->recording, expectation->check);
 	g_autoptr(GError) error = NULL;
 	const char *symptom;
 
-	if (comparison_make(&comparison, judge, c, outcome->recording, expectation,
-			    outcome->commands, &error))
-		verdict_give(&comparison, result);
+	if (allowed)
+		defects_add(comparison->possible, allowed);
+	if (comparison_make(comparison, expectation, &error))
+		verdict_give(comparison, result);
 	else
 		result_set(result, VERDICT_ERROR, "%s", error->message);
-	outcome->expects_nothing |= !comparison.right;
-	blame_troubles(&comparison, result);
-	culprit_assign(&comparison, result);
+	g_string_append(outcome->commands, comparison->context.commands->str);
+	outcome->expects_nothing |= !comparison->right;
+	blame_troubles(comparison, result);
+	culprit_assign(comparison, result);
 	if (result->failure)
-		result->symptom = symptom_of(c, result, comparison.got);
+		result->symptom = symptom_of(c, result, comparison->got);
 	known_excuse(judge->known, result);
 	symptom = symptom_join(outcome->result->symptom, result->symptom);
-	if ((const void *)expectation == c->expectations->data ||
+	if (allowed || (const void *)expectation == c->expectations->data ||
 	    outweighs(result, outcome->result)) {
-		if (result->verdict >= VERDICT_XFAIL)
-			keep_artifacts(&comparison, outcome);
+		outcome->timed_out = comparison->context.child &&
+				     comparison->context.child->end == CHILD_TIMED_OUT;
+		g_clear_pointer(&outcome->comparison, comparison_free);
+		outcome->comparison =
+			comparison->match.defects ? g_steal_pointer(&comparison) : NULL;
 		result_free(outcome->result);
 		outcome->result = g_steal_pointer(&result);
 	} else {
@@ -161,7 +142,7 @@ static struct case_outcome *judge_recording(const struct judge *judge, const str
 	} else {
 		array_for_each(const struct expectation, expectation, c->expectations)
 			if (outcome->result->failure != FAILURE_ABNORMAL)
-				judge_expectation(judge, c, expectation, outcome);
+				judge_expectation(judge, expectation, NULL, outcome);
 		if (outcome->result->verdict == VERDICT_FAIL &&
 		    outcome->result->failure == FAILURE_WRONG && !c->source->simulated)
 			blame_flaws(recording, outcome->result);
@@ -216,4 +197,51 @@ struct case_outcome *judge_case(const struct judge *judge, const struct test_cas
 		suspects_name_parts(first, worst->result);
 	known_note_pass(judge->known, worst->result);
 	return worst;
+}
+
+static const struct expectation *concerned(const struct judge *judge, const struct test_case *c,
+					   const struct recording *recording,
+					   const struct defect *defect)
+{
+	if (recording->failure || recording->missing)
+		return NULL;
+	array_for_each(const struct expectation, expectation, c->expectations) {
+		g_autoptr(Comparison) comparison =
+			comparison_new(judge, c, recording, expectation->check);
+		g_autoptr(GArray) wrong = comparison_predict(comparison, defect);
+
+		if (wrong)
+			return expectation;
+	}
+	return NULL;
+}
+
+bool judge_concerns(const struct judge *judge, const struct test_case *c,
+		    const struct recording *recording, const struct defect *defect)
+{
+	return concerned(judge, c, recording, defect);
+}
+
+struct case_outcome *judge_defect(const struct judge *judge, const struct test_case *c,
+				  const struct recording *recording, const struct defect *defect)
+{
+	const struct expectation *expectation = concerned(judge, c, recording, defect);
+	g_autoptr(GPtrArray) alone = g_ptr_array_new();
+	struct judge strict = *judge;
+	struct case_outcome *outcome;
+
+	defects_add(alone, defect);
+	strict.strict = alone;
+	if (!expectation)
+		return judge_case(judge, c, recording);
+	outcome = case_outcome_new(c);
+	outcome->recording = recording;
+	judge_expectation(&strict, expectation, defect, outcome);
+	if (outcome->comparison)
+		outcome->comparison->judge = judge;
+	if (outcome->comparison && !case_outcome_is_wrong(outcome)) {
+		outcome->comparison->sides.wrong = comparison_predict(outcome->comparison, defect);
+		outcome->comparison->sides.defects = g_steal_pointer(&alone);
+	}
+	return outcome;
 }

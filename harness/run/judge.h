@@ -11,21 +11,18 @@ struct judge {
 	const struct perf *perf;
 	struct goldens *goldens;
 
-	struct known *known; /* may be NULL */
+	struct known *known;	 /* may be NULL */
+	const GPtrArray *strict; /* the defects that fail a case; may be NULL */
 };
 
-/* A file for the folder that a red case leaves behind. */
-struct artifact {
-	const char *name;
-	char *text;
-};
+struct comparison;
 
 struct case_outcome {
+	const struct test_case *c;
 	struct result *result;
 	const struct recording *recording; /* that it rests on */
 	GString *commands;
-	GArray *artifacts;
-	const char *difference; /* its kind, if perf's output is wrong */
+	struct comparison *comparison; /* of the check whose verdict stands; may be NULL */
 	bool timed_out;
 	bool expects_nothing; /* of this recording, which is its error */
 };
@@ -33,12 +30,26 @@ struct case_outcome {
 struct case_outcome *case_outcome_new(const struct test_case *c);
 void case_outcome_free(struct case_outcome *outcome);
 
+/* Whether perf has done something that nothing excuses. */
+bool case_outcome_is_wrong(const struct case_outcome *outcome);
+
 /* Whether @result is worse than @other. */
 bool result_outweighs(const struct result *result, const struct result *other);
 
 /* Judges @recording and those that follow it. The worst verdict stands. */
 struct case_outcome *judge_case(const struct judge *judge, const struct test_case *c,
 				const struct recording *recording);
+
+/* Whether @defect would make a difference to any check of the case. perf is not asked. */
+bool judge_concerns(const struct judge *judge, const struct test_case *c,
+		    const struct recording *recording, const struct defect *defect);
+
+/*
+ * Judges only whether perf has @defect, whatever its version. If it has not, the wrong side of the
+ * comparison is what the defect would give.
+ */
+struct case_outcome *judge_defect(const struct judge *judge, const struct test_case *c,
+				  const struct recording *recording, const struct defect *defect);
 
 typedef struct case_outcome CaseOutcome;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CaseOutcome, case_outcome_free)

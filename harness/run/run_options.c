@@ -94,6 +94,8 @@ bool run_options_parse(const struct command *command, char **argv, struct run_op
 		       "Fail only for what is worse than in these results", "FILE"),
 		OPTION("known", FILENAME, &options->known,
 		       "Expect the cases listed in FILE to fail", "FILE"),
+		OPTION("strict", NONE, &options->strict,
+		       "Known defects fail, with their differences and files", NULL),
 		OPTION("bisect", NONE, &options->bisect,
 		       "Exit with 125 where nothing can be said, for git bisect run", NULL),
 		OPTION("wrap", FILENAME, &options->wrap,
@@ -170,6 +172,8 @@ const char *run_options_again(const struct run_options *options)
 		g_strv_builder_add_many(builder, "--repeat", repeat, NULL);
 	if (options->seconds != DEFAULT_SECONDS)
 		g_strv_builder_add_many(builder, "--timeout", seconds, NULL);
+	if (options->strict)
+		g_strv_builder_add(builder, "--strict");
 	if (options->known)
 		g_strv_builder_add_many(builder, "--known", options->known, NULL);
 	if (options->perf_version)

@@ -13,7 +13,7 @@ struct run_options {
 	struct shard shard;
 	int jobs, repeat;
 	double seconds;
-	gboolean full, fail_fast, update, bisect;
+	gboolean full, fail_fast, update, bisect, strict;
 };
 
 /* @options must be zeroed, and cleared afterwards either way. Even bad usage sets its @out. */

@@ -138,10 +138,13 @@ static struct case_outcome *try_round(const struct schedule *schedule, const str
 		return worst;
 	artifacts_discard(schedule->out, c->name);
 	if (result_needs_attention(outcome->result) && !share->error &&
-	    outcome->result->verdict != VERDICT_SKIP &&
-	    !artifacts_keep(schedule->out, outcome, &error))
-		result_add_detail(outcome->result, "its files could not be kept: %s",
-				  error->message);
+	    outcome->result->verdict != VERDICT_SKIP) {
+		g_autoptr(Reproducer) reproducer = reproducer_new(outcome, schedule->judge->perf);
+
+		if (!artifacts_keep(schedule->out, reproducer, &error))
+			result_add_detail(outcome->result, "its files could not be kept: %s",
+					  error->message);
+	}
 	g_clear_pointer(&worst, case_outcome_free);
 	return g_steal_pointer(&outcome);
 }
@@ -179,6 +182,20 @@ static struct case_outcome *try_case(const struct scheduler *scheduler, const st
 	return g_steal_pointer(&worst);
 }
 
+/* A case that cannot be recorded may concern any defect. */
+static struct case_outcome *sift_case(const struct schedule *schedule, const struct job *job)
+{
+	const struct share *share = job->share;
+	struct case_outcome *outcome = case_outcome_new(job->c);
+	bool concerned = share->error || share->recording->failure;
+
+	ptr_array_for_each(const struct defect, defect, schedule->concerning)
+		concerned = concerned ||
+			    judge_concerns(schedule->judge, job->c, share->recording, defect);
+	outcome->result->verdict = concerned ? VERDICT_PASS : VERDICT_SKIP;
+	return outcome;
+}
+
 static void finish_job(struct scheduler *scheduler, struct job *job, struct case_outcome *outcome)
 {
 	if (!--job->share->users)
@@ -213,7 +230,8 @@ static void *work(void *data)
 			g_cond_broadcast(&scheduler->changed);
 		}
 		g_mutex_unlock(&scheduler->lock);
-		outcome = try_case(scheduler, job);
+		outcome = scheduler->schedule->concerning ? sift_case(scheduler->schedule, job) :
+							    try_case(scheduler, job);
 		if (outcome)
 			outcome->result->seconds =
 				(double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;

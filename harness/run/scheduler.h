@@ -22,6 +22,9 @@ struct schedule {
 	/* Called on the caller's thread, in the order of @cases. It takes over the result. */
 	void (*deliver)(struct result *result, void *data);
 	void *data;
+	/* If set, nothing is judged: a case passes if one of these defects would make a difference
+	 * to it, and skips otherwise. */
+	const GPtrArray *concerning;
 };
 
 /* Sets @stopped to why some cases were left out, or NULL. Fails only if it cannot start. */

@@ -68,6 +68,7 @@ void setup_describe(const struct run_options *options, const struct run_env *env
 	add(setup, "the settings of their cases", digest_cases(cases));
 	add(setup, "--perf-version", options->perf_version);
 	add(setup, "--known", known ? known->digest : NULL);
+	add(setup, "--strict", options->strict ? "yes" : NULL);
 	add(setup, "--wrap", options->wrap);
 	add(setup, "--repeat", repeat);
 	add(setup, "--from", env->kit ? env->kit->description : NULL);

@@ -35,6 +35,18 @@ static void add_first_difference(GString *text, const struct result *result)
 			add_without_numbers(text, line);
 }
 
+static char *describe_all(const GArray *events)
+{
+	GString *text = g_string_new(NULL);
+
+	array_for_each(const struct event, event, events) {
+		g_autofree char *line = event_describe(event, FIELDS_ALL & ~FIELDS_SYMBOLS);
+
+		g_string_append_printf(text, "%s\n", line);
+	}
+	return g_string_free(text, FALSE);
+}
+
 const char *symptom_of(const struct test_case *c, const struct result *result, const GArray *got)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
@@ -42,7 +54,7 @@ const char *symptom_of(const struct test_case *c, const struct result *result, c
 	if (result->failure == FAILURE_ABNORMAL) {
 		g_string_append(text, result->reason);
 	} else if (c->source->simulated) {
-		g_autofree char *output = stream_dump(got);
+		g_autofree char *output = describe_all(got);
 
 		g_string_append(text, output);
 	} else {

@@ -244,6 +244,35 @@ static void report_reference_alone(const struct comparison *comparison, struct r
 	add_lines(result, comparison->audit.difference);
 }
 
+static void report_known_defects(const struct comparison *comparison, struct result *result)
+{
+	g_autofree char *names = defects_join(comparison->sides.defects, ", ");
+
+	result_set(result, VERDICT_FAIL, "known defect: %s", names);
+	result->failure = events_bad_end(comparison->got) ? FAILURE_ABNORMAL : FAILURE_WRONG;
+	add_defects(result, comparison->sides.defects);
+	ptr_array_for_each(const struct defect, defect, comparison->sides.defects)
+		result_add_detail(result, "%s: %s", defect->name, defect->summary);
+	show_difference(comparison, result);
+}
+
+/* A report shows each defect by its example. */
+static void view_example(const struct comparison *comparison, struct result *result)
+{
+	ptr_array_for_each(const struct defect, defect, comparison->match.defects)
+		if (!result->view && !g_strcmp0(defect->example, result->name)) {
+			g_autoptr(GPtrArray) others =
+				g_ptr_array_copy(comparison->match.defects, NULL, NULL);
+			g_autoptr(GArray) right = NULL;
+
+			g_ptr_array_remove(others, (void *)defect);
+			right = expected_with(comparison->check, &comparison->context, others);
+			result->view = describe_failure(comparison->context.recording, right,
+							comparison->got);
+			g_array_set_size(result->view->points, 0);
+		}
+}
+
 void verdict_give(struct comparison *comparison, struct result *result)
 {
 	bool matches = comparison->match.matches;
@@ -258,7 +287,10 @@ void verdict_give(struct comparison *comparison, struct result *result)
 	} else if (!matches || broken) {
 		report_change(comparison,
 			      broken | (matches ? 0 : comparison_broken_rules(comparison)), result);
+	} else if (comparison_single_out(comparison, comparison->judge->strict)) {
+		report_known_defects(comparison, result);
 	} else {
 		report_match(comparison, result);
+		view_example(comparison, result);
 	}
 }

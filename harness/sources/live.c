@@ -132,18 +132,13 @@ static void read_back(struct recording *recording)
 	recording->recorded = recorded_read(path, recording->space);
 }
 
-/* A breakpoint on all CPUs takes one of four registers from every task, so only one run sets such
- * at a time. */
 static struct child *run_perf(const struct perf *perf, char **args, struct recording *recording,
 			      GError **error)
 {
 	/* As root, a perf without libcap spends nearly all its time on the kernel's symbols. */
 	struct perf_call call = { recording->folder, (const char *const *)args,
-				  .hide_kallsyms = true, .guest_log = &recording->guest_log };
-	held_lock lock =
-		recording->options->all_cpus && !perf->vm ?
-			folder_lock("/sys/bus/event_source/devices/breakpoint", perf->cancel_fd) :
-			-1;
+				  .hide_kallsyms = true, .guest_log = &recording->guest_log,
+				  .sets_all_breakpoints = recording->options->all_cpus };
 
 	return perf_run(perf, &call, recording->commands, error);
 }

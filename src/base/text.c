@@ -107,3 +107,42 @@ char *text_hex(const uint8_t *bytes, size_t size)
 	}
 	return hex;
 }
+
+#define COLUMNS 76
+
+char *text_wrap(const char *text, int indent)
+{
+	g_autofree char *pattern =
+				g_strdup_printf("(\\S.{0,%d}|\\S+)(?: +|$)", COLUMNS - indent - 1),
+			*form = g_strdup_printf("%*s\\1\n", indent, ""), *lines = NULL;
+	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+
+	lines = g_regex_replace(regex, text, -1, 0, form, 0, NULL);
+	return g_strdup(lines + strspn(lines, " "));
+}
+
+#define NEAREST_NAMES 5
+
+/* The share of the two names' pairs of letters that both have, in thousandths. */
+static int likeness(const char *name, const char *other)
+{
+	size_t shared = 0;
+
+	for (const char *at = name; at[0] && at[1]; at++)
+		shared += !!strstr(other,
+				   (char[]){ g_ascii_tolower(at[0]), g_ascii_tolower(at[1]), 0 });
+	return (int)(2000 * shared / (strlen(name) + strlen(other)));
+}
+
+static int likest_first(const void *a, const void *b, void *name)
+{
+	return likeness(name, *(char *const *)b) - likeness(name, *(char *const *)a);
+}
+
+char *text_nearest(const char *name, GPtrArray *names)
+{
+	g_ptr_array_sort_with_data(names, likest_first, (void *)name);
+	g_ptr_array_set_size(names, (int)MIN(names->len, NEAREST_NAMES));
+	g_ptr_array_add(names, NULL);
+	return g_strjoinv(", ", (char **)names->pdata);
+}

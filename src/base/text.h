@@ -28,3 +28,9 @@ const char *text_digest(const void *bytes, size_t size);
 
 /* Two hexadecimal digits for each byte. */
 char *text_hex(const uint8_t *bytes, size_t size);
+
+/* @text in lines of at most 76 columns. All but the first start with @indent blanks. */
+char *text_wrap(const char *text, int indent);
+
+/* The few @names that are most like @name, with commas between. */
+char *text_nearest(const char *name, GPtrArray *names);

@@ -97,7 +97,9 @@ const char *streams_difference_kind(const GArray *want, const GArray *got)
 	const struct event *wanted = event_at(want, index), *found = event_at(got, index);
 	g_autofree char *kind = NULL;
 
-	if (got->len < want->len)
+	if (events_bad_end(got))
+		kind = g_strconcat("ends with ", events_bad_end(got)->text, NULL);
+	else if (got->len < want->len)
 		kind = g_strconcat("lacks ", event_class(wanted), NULL);
 	else if (got->len > want->len)
 		kind = g_strconcat("adds ", event_class(found), NULL);
@@ -107,14 +109,27 @@ const char *streams_difference_kind(const GArray *want, const GArray *got)
 	return g_intern_string(kind);
 }
 
-char *stream_dump(const GArray *events)
+const struct event *stream_as_wanted(const GArray *events, guint index, const GArray *want)
 {
-	GString *text = g_string_new(NULL);
+	const struct event *event = event_at(events, index), *from_start = event_at(want, index),
+			   *from_end = event_at(want, want->len - events->len + index);
 
-	array_for_each(const struct event, event, events) {
-		g_autofree char *line = event_describe(event, FIELDS_ALL & ~FIELDS_SYMBOLS);
+	if (events_agree(from_start, event))
+		return from_start;
+	return events_agree(from_end, event) ? from_end : event;
+}
 
-		g_string_append_printf(text, "%s\n", line);
+GPtrArray *stream_dump(const GArray *events, const GArray *want)
+{
+	GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+	uint64_t fields[EVENT_EXIT + 1] = { 0 };
+
+	array_for_each(const struct event, event, want)
+		fields[event->kind] |= event->known & ~(uint64_t)FIELDS_SYMBOLS;
+	for (guint i = 0; i < events->len; i++) {
+		const struct event *event = stream_as_wanted(events, i, want);
+
+		g_ptr_array_add(lines, event_describe(event, fields[event->kind]));
 	}
-	return g_string_free(text, FALSE);
+	return lines;
 }

@@ -21,8 +21,11 @@ GStrv streams_explain(const GArray *want, const GArray *got);
  */
 const char *streams_difference_kind(const GArray *want, const GArray *got);
 
-/* Every event with all its fields, one a line. */
-char *stream_dump(const GArray *events);
+/* Event @index of @events; or the one of @want that it agrees with, counted from either end. */
+const struct event *stream_as_wanted(const GArray *events, guint index, const GArray *want);
+
+/* A line for each of @events, with the fields that @want has. Those that agree read alike. */
+GPtrArray *stream_dump(const GArray *events, const GArray *want);
 
 /* The fields that must be shown for the first difference to be seen. */
 uint64_t streams_differing_fields(const GArray *want, const GArray *got);

@@ -2,6 +2,7 @@
 #include "src/model/defect.h"
 
 #include "src/base/each.h"
+#include "src/base/text.h"
 
 static void *list_defects(void *unused)
 {
@@ -13,6 +14,61 @@ const GPtrArray *defects_all(void)
 	static GOnce once = G_ONCE_INIT;
 
 	return g_once(&once, list_defects, NULL);
+}
+
+const struct defect *defect_named(const char *name)
+{
+	ptr_array_for_each(const struct defect, defect, defects_all())
+		if (g_str_equal(defect->name, name))
+			return defect;
+	return NULL;
+}
+
+static void put(GString *text, const char *before, const char *value, const char *after)
+{
+	if (value)
+		g_string_append_printf(text, "%s%s%s", before, value, after);
+}
+
+char *defect_versions(const struct defect *defect)
+{
+	GString *text = g_string_new(NULL);
+
+	put(text, "From ", defect->since, ". ");
+	put(text, "Seen in ", defect->seen_in, ".");
+	put(text, " Fixed in ", defect->fixed, "");
+	put(text, " by ", defect->commit, "");
+	put(text, " (stable: ", defect->backports, ")");
+	return g_string_free(g_string_append(text, defect->fixed ? "." : ""), FALSE);
+}
+
+#define LABEL_COLUMNS 12
+
+char *defect_describe(const struct defect *defect)
+{
+	g_autofree char *versions = defect_versions(defect),
+			*title = g_strconcat(defect->name, ": ", defect->summary, NULL),
+			*heading = text_wrap(title, 0),
+			*fix = g_strconcat(defect->fix,
+					   defect->fix_tried_on ?
+						   " Such a fix was confirmed on perf " :
+						   " No such fix has been confirmed",
+					   defect->fix_tried_on ?: "", ".", NULL);
+	const char *const rows[][2] = {
+		{ "When", defect->trigger }, { "Wrong", defect->wrong }, { "Right", defect->right },
+		{ "Why", defect->reason },   { "Cause", defect->cause }, { "Fix", fix },
+		{ "Versions", versions },
+	};
+	GString *text = g_string_append_c(g_string_new(heading), '\n');
+
+	table_for_each(row, rows) {
+		g_autofree char *lines = (*row)[1] ? text_wrap((*row)[1], LABEL_COLUMNS) : NULL;
+
+		if (lines)
+			g_string_append_printf(text, "  %-*s%s", LABEL_COLUMNS - 2, (*row)[0],
+					       lines);
+	}
+	return g_string_free(text, FALSE);
 }
 
 /* All zero for NULL. */

@@ -82,6 +82,15 @@ struct defect {
 /* A set of defects is a GPtrArray. This one has them all, by name, and must not be changed. */
 const GPtrArray *defects_all(void);
 
+/* NULL if there is none. */
+const struct defect *defect_named(const char *name);
+
+/* The releases that have it and those that have not, in sentences. */
+char *defect_versions(const struct defect *defect);
+
+/* All its text, in lines for a terminal or a README. */
+char *defect_describe(const struct defect *defect);
+
 /* The release that fixes @defect for a perf of @version; all zero if none does. */
 struct version defect_fix(const struct defect *defect, struct version version);
 

@@ -23,11 +23,14 @@ static void assert_digest(const char *flags, GArray *events, bool right, const c
 	g_autoptr(RecordOptions) options = record_options_parse(flags, NULL);
 	g_autoptr(Account) account = account_parse(lines, NULL);
 	g_autoptr(GArray) want = events_new(), got = events_new();
+	g_autoptr(GPtrArray) dump = NULL;
 	g_autofree char *text = NULL;
 
 	switches_expect(account, options, want);
 	switches_summarize(account, options, events, got);
-	text = stream_dump(got);
+	dump = stream_dump(got, got);
+	g_ptr_array_add(dump, NULL);
+	text = g_strjoinv("\n", (char **)dump->pdata);
 	assert_contains(text, fact);
 	assert_int_equal(streams_agree(want, got), right);
 	g_array_unref(events);
