@@ -17,11 +17,10 @@ static void add_finding(GString *text, const struct reproducer *reproducer)
 	const struct case_outcome *outcome = reproducer->outcome;
 	const GPtrArray *defects = outcome->comparison ? outcome->comparison->sides.defects : NULL;
 	g_autofree char *origin = g_strdup_printf(
-		"This folder is from perfvet's case %s, on perf %s. What must hold: %s%s%s%s",
-		outcome->c->name, reproducer->perf->version_text, outcome->c->about,
-		source_caveat(outcome->c->source->name) ? " (" : "",
-		source_caveat(outcome->c->source->name) ?: "",
-		source_caveat(outcome->c->source->name) ? ")" : "");
+		"This folder is from perfvet's case %s (%s), on perf %s. What must hold: %s",
+		outcome->c->name,
+		source_caveat(outcome->c->source->name) ?: "recorded on a real machine",
+		reproducer->perf->version_text, outcome->c->about);
 
 	for (guint i = 0; defects && i < defects->len; i++) {
 		g_autofree char *about = defect_describe(defects->pdata[i]);

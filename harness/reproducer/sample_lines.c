@@ -9,6 +9,7 @@
 #include "harness/reproducer/evidence.h"
 #include "src/base/each.h"
 #include "src/model/compare.h"
+#include "src/model/record.h"
 
 #define NANOSECONDS 1000000000
 
@@ -158,6 +159,8 @@ static const char *event_name(const struct event *event)
 					     [EVENT_CYCLES] = "cycles",
 					     [EVENT_TRANSACTION] = "transactions" };
 
+	if (event->kind == EVENT_SAMPLE)
+		return g_str_equal(event->text, counter_name(COUNTER_FAULT)) ? "page-faults" : NULL;
 	if (event->kind == EVENT_POWER || event->kind == EVENT_SYNTH)
 		return event->text;
 	return event->kind < G_N_ELEMENTS(names) ? names[event->kind] : NULL;

@@ -145,13 +145,28 @@ bool comparison_single_out(struct comparison *comparison, const GPtrArray *stric
 	return true;
 }
 
+/* Past the first difference, perf is taken to have all the defects of its version. */
+static GArray *expected_of_stock(const struct comparison *comparison)
+{
+	g_autoptr(GArray) matched = expected_with(comparison->check, &comparison->context,
+						  comparison->match.defects),
+			  stock = expected_with(comparison->check, &comparison->context,
+						comparison->possible);
+
+	return g_array_ref(
+		comparison->match.matches ||
+				streams_first_difference(stock, comparison->got) <
+					streams_first_difference(matched, comparison->got) ?
+			matched :
+			stock);
+}
+
 void comparison_find_sides(struct comparison *comparison)
 {
 	struct sides *sides = &comparison->sides;
 
 	if (!sides->right)
-		sides->right = expected_with(comparison->check, &comparison->context,
-					     comparison->match.defects);
+		sides->right = expected_of_stock(comparison);
 	if (!sides->wrong)
 		sides->wrong = g_array_ref(comparison->got);
 }

@@ -122,6 +122,35 @@ static void judge_expectation(const struct judge *judge, const struct expectatio
 	outcome->result->symptom = symptom;
 }
 
+/* What perf record has asked for, or has noted in the header, can be the cause of all else. */
+static void trace_to_recorder(const struct judge *judge, struct case_outcome *outcome)
+{
+	static const char *const names[] = { "attrs", "sample-time" };
+	const struct test_case *c = outcome->c;
+
+	table_for_each(name, names) {
+		const struct check *check = check_named(*name, c->source, NULL);
+		g_autoptr(Comparison) comparison = NULL;
+		g_auto(GStrv) difference = NULL;
+
+		if (!check || !outcome->comparison || check == outcome->comparison->check ||
+		    (check->validate && !check->validate(c, NULL)))
+			continue;
+		comparison = comparison_new(judge, c, outcome->recording, check);
+		if (!comparison_make(comparison, &(struct expectation){ check }, NULL) ||
+		    comparison->match.matches || (check->ask_perf && !comparison->audit.difference))
+			continue;
+		difference = streams_explain(comparison->match.expected, comparison->got);
+		result_add_detail(outcome->result,
+				  "perf record is at fault, by the check '%s':", *name);
+		list_for_each(line, difference)
+			result_add_detail(outcome->result, "%s", *line);
+		comparison_free(outcome->comparison);
+		outcome->comparison = g_steal_pointer(&comparison);
+		return;
+	}
+}
+
 static struct case_outcome *judge_recording(const struct judge *judge, const struct test_case *c,
 					    const struct recording *recording)
 {
@@ -144,8 +173,10 @@ static struct case_outcome *judge_recording(const struct judge *judge, const str
 			if (outcome->result->failure != FAILURE_ABNORMAL)
 				judge_expectation(judge, expectation, NULL, outcome);
 		if (outcome->result->verdict == VERDICT_FAIL &&
-		    outcome->result->failure == FAILURE_WRONG && !c->source->simulated)
+		    outcome->result->failure == FAILURE_WRONG && !c->source->simulated) {
 			blame_flaws(recording, outcome->result);
+			trace_to_recorder(judge, outcome);
+		}
 	}
 	if (outcome->result->verdict == VERDICT_FAIL)
 		suspects_quote_kernel(recording, outcome->result);
