@@ -3,6 +3,7 @@
 
 #include "harness/reproducer/evidence.h"
 #include "harness/source.h"
+#include "reports/results.h"
 
 /* Of whatever calls context_use_dlfilter(). */
 #define DLFILTER_NEEDS "dlfilter dlopen"
@@ -15,6 +16,7 @@
 struct check {
 	const char *name;
 	enum truth truth;
+	bool suits_all; /* whatever their truth; its golden file is the text that perf must print */
 	bool of_header; /* it judges what perf record writes itself, not the kernel's records */
 	const char *failure; /* what one that does not ask perf finds; NULL: that the recording is
 				wrong */
@@ -30,6 +32,11 @@ struct check {
 	bool (*ask_perf)(struct check_context *context, GArray *events, GError **error);
 	/* Our own reading of the file. NULL: the recording's audit speaks for it. */
 	bool (*ask_reference)(const struct check_context *context, GArray *events, GError **error);
+
+	/* In place of those three, for one that compares as it reads. perf may have the @possible
+	 * defects. */
+	bool (*judge)(const struct check_context *context, const GPtrArray *possible,
+		      struct result *result, GError **error);
 
 	/* For a reproducer, which without these can tell only whether perf's output has changed. */
 	bool lists_samples;  /* its events are the lines of `perf script`, in its last call */

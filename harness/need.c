@@ -78,7 +78,7 @@ static void add_implied(const struct test_case *c, const struct run_env *env, GS
 {
 	enum truth truth = c->source->truth;
 
-	if (truth != TRUTH_ACCOUNT && truth != TRUTH_SAMPLES)
+	if (truth != TRUTH_ACCOUNT && truth != TRUTH_SAMPLES && truth != TRUTH_NONE)
 		g_string_append(words, " auxtrace recent-trace");
 	if (truth == TRUTH_RUN || truth == TRUTH_CAPTURE)
 		g_string_append(words, " emulator");

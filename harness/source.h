@@ -15,6 +15,7 @@ enum truth {
 	TRUTH_CAPTURE,
 	TRUTH_TAPE,
 	TRUTH_SAMPLES,
+	TRUTH_NONE,
 };
 
 struct guest_board;

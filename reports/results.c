@@ -44,6 +44,8 @@ const char *source_caveat(const char *source)
 {
 	if (g_str_has_prefix(source, "sim-"))
 		return "simulated trace, no hardware";
+	if (g_str_equal(source, "stored"))
+		return "a stored file, nothing recorded";
 	if (g_str_has_prefix(source, "vm-"))
 		return "emulated guest, no hardware";
 	return g_str_has_prefix(source, "vpmu-") ? "virtual PMU, no hardware" : NULL;

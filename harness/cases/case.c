@@ -10,6 +10,7 @@ static void expectation_clear(void *data)
 
 	g_free(expectation->golden_path);
 	g_free(expectation->golden_section);
+	g_free(expectation->text_path);
 }
 
 struct test_case *case_new(void)
@@ -71,6 +72,7 @@ char *case_describe_settings(const struct test_case *c)
 
 	g_string_printf(text, "source: %s", c->source->name);
 	add_settings(c, c->source->settings, text);
+	add_settings(c, (const struct setting *const[]){ argument_settings, NULL }, text);
 	array_for_each(const struct expectation, expectation, c->expectations)
 		add_settings(c, expectation->check->settings, text);
 	return g_strdelimit(g_string_free(text, FALSE), "\n", ' ');

@@ -10,6 +10,7 @@ struct expectation {
 	const struct check *check;
 	char *golden_path; /* NULL if the check has no golden file */
 	char *golden_section;
+	char *text_path; /* in their place, for the check "text" */
 };
 
 struct test_case {

@@ -34,6 +34,7 @@ static GPtrArray *declared_settings(const struct test_case *c, const struct sour
 	GPtrArray *settings = g_ptr_array_new();
 
 	declare(settings, need_settings);
+	declare(settings, argument_settings);
 	list_for_each(table, source->settings)
 		declare(settings, *table);
 	array_for_each(const struct expectation, expectation, c->expectations)
@@ -127,6 +128,12 @@ static bool name_golden(const struct point *point, const char *pattern, const ch
 
 		g_string_replace(text, placeholder, node_text(choice_on(point, axis)->label), 0);
 	}
+	if (expectation->check->suits_all) {
+		expectation->text_path = g_build_filename(folder, "expected", text->str, NULL);
+		return true;
+	}
+	if (expectation->check->judge)
+		return set_error(error, "this check takes no golden file");
 	if (!g_regex_match_simple("^[\\w-]+\\.\\w+:[\\w-]+$", text->str,
 				  G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
 		return set_error(
@@ -185,6 +192,19 @@ static void find_own_workloads(struct test_case *c, const char *folder)
 	}
 }
 
+static void resolve_paths(struct test_case *c, const GPtrArray *settings, const char *folder)
+{
+	g_autofree char *absolute = g_canonicalize_filename(folder ?: ".", NULL);
+
+	ptr_array_for_each(const struct setting, setting, settings) {
+		const char *path = g_hash_table_lookup(c->texts, setting->name);
+
+		if (setting->is_path && *path)
+			g_hash_table_insert(c->texts, (void *)setting->name,
+					    g_canonicalize_filename(path, absolute));
+	}
+}
+
 /* Two checks may declare one setting. The first then says how it is parsed. */
 static bool parse_settings(struct test_case *c, const GPtrArray *settings, GError **error)
 {
@@ -222,6 +242,7 @@ static bool fill_case(const struct point *point, const char *topic, const char *
 	if (!collect_texts(point, settings, error))
 		return false;
 	find_own_workloads(c, folder);
+	resolve_paths(c, settings, folder);
 	return parse_settings(c, settings, error);
 }
 

@@ -42,6 +42,11 @@ enum everywhere {
 struct case_settings {
 	const char *needs, *workload;
 
+	const char *script_args, *report_args, *inject_args;
+
+	/* stored */
+	const char *data, *symfs;
+
 	/* live and vpmu-tape */
 	const char *record, *usual;
 	bool kernel_chains; /* follows from those */

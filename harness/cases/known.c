@@ -54,25 +54,58 @@ static bool parse_line(struct known *known, const char *line, const GPtrArray *c
 	return matches_any(line, cases) || set_error(error, "no case matches '%s'", line);
 }
 
-struct known *known_load(const char *path, const GPtrArray *cases, GError **error)
+static struct known *known_new(void)
 {
-	g_autoptr(Known) known = g_new0(struct known, 1);
-	g_auto(GStrv) lines = text_read_lines(path, error);
-	g_autofree char *text = NULL;
+	struct known *known = g_new0(struct known, 1);
 
 	known->allowed = g_ptr_array_new();
 	known->patterns = g_ptr_array_new_with_free_func(g_free);
+	return known;
+}
+
+/* The lines for other perfs are checked too. */
+static bool read_file(struct known *known, const char *path, const GPtrArray *cases,
+		      const char *version, GError **error)
+{
+	g_auto(GStrv) lines = text_read_lines(path, error);
+	g_autoptr(Known) of_others = known_new();
+	g_autofree char *text = NULL, *all = NULL;
+	bool holds = true;
+
 	list_for_each(line, lines) {
 		(*line)[strcspn(*line, "#")] = '\0';
-		if (*g_strstrip(*line) && !parse_line(known, *line, cases, error)) {
+		if (g_regex_match_simple("^" KNOWN_PERF "\\s+\\S+$", g_strstrip(*line),
+					 G_REGEX_RAW | G_REGEX_CASELESS, 0)) {
+			holds = !fnmatch(*line + strlen(KNOWN_PERF) +
+						 strspn(*line + strlen(KNOWN_PERF), " \t"),
+					 version, 0);
+		} else if (**line && !parse_line(holds ? known : of_others, *line, cases, error)) {
 			g_prefix_error(error, "%s:%td: ", path, line - lines + 1);
-			return NULL;
+			return false;
 		}
 	}
 	if (!lines)
-		return NULL;
+		return false;
 	text = g_strjoinv("\n", lines);
-	known->digest = text_digest(text, strlen(text));
+	all = g_strconcat(known->digest ?: "", text, NULL);
+	known->digest = text_digest(all, strlen(all));
+	return true;
+}
+
+struct known *known_load(const char *path, char *const *folders, const GPtrArray *cases,
+			 const char *version, GError **error)
+{
+	g_autoptr(Known) known = known_new();
+
+	if (path && !read_file(known, path, cases, version, error))
+		return NULL;
+	list_for_each(folder, folders) {
+		g_autofree char *own = g_build_filename(*folder, KNOWN_IN_FOLDER, NULL);
+
+		if (g_file_test(own, G_FILE_TEST_EXISTS) &&
+		    !read_file(known, own, cases, version, error))
+			return NULL;
+	}
 	return g_steal_pointer(&known);
 }
 

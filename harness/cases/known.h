@@ -7,8 +7,9 @@
 /*
  * A --known file: what a patch changes on purpose. A line has a case's name or a pattern,
  * "waive RULE" for a pinned rule, or "allow DEFECT" for a defect that perf's version should not
- * have.
+ * have. After "perf PATTERN", the lines hold only for a perf whose version matches.
  */
+#define KNOWN_PERF "perf"
 #define KNOWN_WAIVE "waive"
 #define KNOWN_ALLOW "allow"
 
@@ -17,11 +18,19 @@ struct known {
 	unsigned int waived,
 		needed;	    /* rules: those that it waives, and those that a case has broken */
 	GPtrArray *allowed; /* defects */
-	const char *digest; /* of its lines; interned */
+	const char *digest; /* of its lines; interned, and NULL if there is no file */
 };
 
-/* Fails on a pattern that matches none of @cases, since that is a slip of the pen. */
-struct known *known_load(const char *path, const GPtrArray *cases, GError **error);
+/* The same in a folder of cases, where it needs no option. */
+#define KNOWN_IN_FOLDER "expected/failures"
+
+/*
+ * Reads the file at @path, which may be NULL, and that of each of the @folders that has one, for a
+ * perf of @version. Fails on a pattern that matches none of @cases, since that is a slip of the
+ * pen.
+ */
+struct known *known_load(const char *path, char *const *folders, const GPtrArray *cases,
+			 const char *version, GError **error);
 void known_free(struct known *known);
 
 /* Those of the @broken rules that are waived. Any thread may call it; @known may be NULL. */

@@ -20,6 +20,7 @@ struct setting {
 	unsigned int min, max;
 	bool (*check)(const char *value, GError **error);
 	bool (*parse)(const char *value, struct case_settings *settings, GError **error);
+	bool is_path; /* from the folder of the cases */
 	bool adds_up; /* values from several places are joined with blanks, not replaced */
 };
 

@@ -155,7 +155,6 @@ static enum status run_suite(struct run_options *options, const struct suite *su
 	struct judge judge;
 
 	if (!format ||
-	    (options->known && !(known = known_load(options->known, suite->cases, error))) ||
 	    (options->baseline && !(baseline = baseline_load(options->baseline, error))) ||
 	    (options->from && !(kit = kit_open(options->from, error))) ||
 	    (options->vm.kernel && !kernel_image_arch(options->vm.kernel, &arch, error)))
@@ -164,7 +163,10 @@ static enum status run_suite(struct run_options *options, const struct suite *su
 	if (!cases)
 		return STATUS_NOTHING_RAN;
 	perf = open_perf(options, cancel_fd, error);
-	if (!perf || !artifacts_open(options->out, error) || !(cache = cache_new(error)) ||
+	if (!perf ||
+	    !(known = known_load(options->known, options->folders, suite->cases, perf->version_text,
+				 error)) ||
+	    !artifacts_open(options->out, error) || !(cache = cache_new(error)) ||
 	    (options->vm.kernel &&
 	     !(guest = guest_board_open(&options->vm, perf, cache_folder(cache),
 					(unsigned int)options->jobs, error))))

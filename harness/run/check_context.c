@@ -35,6 +35,31 @@ bool context_check_inject(const char *option, GError **error)
 	       set_error(error, "should be one of " INJECT_OPTIONS);
 }
 
+static bool check_arguments(const char *text, GError **error)
+{
+	return !*text || g_shell_parse_argv(text, NULL, NULL, error);
+}
+
+const struct setting argument_settings[] = {
+	{ "script-args", "", IN(script_args), .check = check_arguments, .adds_up = true },
+	{ "report-args", "", IN(report_args), .check = check_arguments, .adds_up = true },
+	{ "inject-args", "", IN(inject_args), .check = check_arguments, .adds_up = true },
+	{ 0 },
+};
+
+static void add_own_arguments(const struct case_settings *s, const char *command,
+			      GStrvBuilder *args)
+{
+	const char *text = g_str_equal(command, "script") ? s->script_args :
+			   g_str_equal(command, "report") ? s->report_args :
+			   g_str_equal(command, "inject") ? s->inject_args :
+							    NULL;
+	g_auto(GStrv) words = NULL;
+
+	if (text && g_shell_parse_argv(text, NULL, &words, NULL))
+		g_strv_builder_addv(args, (const char **)words);
+}
+
 /* Writes a config file of the case's own, and returns the variable that names it. */
 static char *write_config(const struct check_context *context, GError **error)
 {
@@ -134,13 +159,14 @@ bool context_ask(struct check_context *context, const char *command, GStrvBuilde
 				context->injected ?:
 						    RECORDING_FILE,
 				NULL);
-	if (recording->has_symfs)
+	if (recording->has_symfs && !g_str_equal(command, "inject"))
 		g_strv_builder_add_many(all, "--symfs", RECORDING_SYMFS, NULL);
 	if (recording->vmlinux)
 		g_strv_builder_add_many(all, "--vmlinux", recording->vmlinux, NULL);
 	if (output && output != &event_list && names_are_mangled(recording->space))
 		g_strv_builder_add(all, "--no-demangle");
 	g_strv_builder_addv(all, (const char **)rest);
+	add_own_arguments(&context->c->settings, command, all);
 	g_strfreev(context->args);
 	context->args = g_strv_builder_end(all);
 	g_clear_pointer(&context->child, child_free);

@@ -3,6 +3,7 @@
 
 #include "decoders/output/perf_output.h"
 #include "harness/cases/case.h"
+#include "harness/cases/setting.h"
 #include "harness/perf.h"
 #include "harness/recording/recording.h"
 #include "src/model/pinned.h"
@@ -33,6 +34,9 @@ bool context_check_config(const char *assignment, GError **error);
 		"inject", "", IN(inject), .check = context_check_inject \
 	}
 bool context_check_inject(const char *option, GError **error);
+
+/* What any case may add to each call of `perf script`, `perf report` and `perf inject`. */
+extern const struct setting argument_settings[];
 
 /* Whether the expectation is to hold @rule, which the case must name. */
 bool context_pins(const struct check_context *context, enum pinned_rule rule);

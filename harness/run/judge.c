@@ -95,10 +95,17 @@ static void judge_expectation(const struct judge *judge, const struct expectatio
 
 	if (allowed)
 		defects_add(comparison->possible, allowed);
-	if (comparison_make(comparison, expectation, &error))
+	if (expectation->check->judge)
+		expectation->check->judge(&comparison->context, comparison->possible, result,
+					  &error);
+	else if (comparison_make(comparison, expectation, &error))
 		verdict_give(comparison, result);
-	else
+	if (error)
 		result_set(result, VERDICT_ERROR, "%s", error->message);
+	if (expectation->check->judge && judge->strict && result->verdict == VERDICT_XFAIL) {
+		result->verdict = VERDICT_FAIL;
+		result->failure = FAILURE_WRONG;
+	}
 	g_string_append(outcome->commands, comparison->context.commands->str);
 	outcome->expects_nothing |= !comparison->right;
 	blame_troubles(comparison, result);
@@ -173,7 +180,8 @@ static struct case_outcome *judge_recording(const struct judge *judge, const str
 			if (outcome->result->failure != FAILURE_ABNORMAL)
 				judge_expectation(judge, expectation, NULL, outcome);
 		if (outcome->result->verdict == VERDICT_FAIL &&
-		    outcome->result->failure == FAILURE_WRONG && !c->source->simulated) {
+		    outcome->result->failure == FAILURE_WRONG && !c->source->simulated &&
+		    c->source->truth != TRUTH_NONE) {
 			blame_flaws(recording, outcome->result);
 			trace_to_recorder(judge, outcome);
 		}
@@ -239,7 +247,8 @@ static const struct expectation *concerned(const struct judge *judge, const stru
 	array_for_each(const struct expectation, expectation, c->expectations) {
 		g_autoptr(Comparison) comparison =
 			comparison_new(judge, c, recording, expectation->check);
-		g_autoptr(GArray) wrong = comparison_predict(comparison, defect);
+		g_autoptr(GArray) wrong =
+			expectation->check->expect ? comparison_predict(comparison, defect) : NULL;
 
 		if (wrong)
 			return expectation;

@@ -29,7 +29,7 @@ static const char *digest_file(const char *path)
 		      "unreadable";
 }
 
-/* A user's own workload is named by its path, of which only the end counts. */
+/* A user's own workload or recording is named by its path, of which only the end counts. */
 static void describe_case(GString *text, const struct test_case *c)
 {
 	g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(c->texts), (GCompareFunc)strcmp);
@@ -37,8 +37,8 @@ static void describe_case(GString *text, const struct test_case *c)
 	for (const GList *name = names; name; name = name->next) {
 		const char *value = g_hash_table_lookup(c->texts, name->data);
 		g_autofree char *end = g_path_get_basename(value);
-		bool is_path =
-			g_str_equal(name->data, "workload") || g_str_equal(name->data, "exec");
+		bool is_path = g_strv_contains(
+			(const char *[]){ "workload", "exec", "data", "symfs", NULL }, name->data);
 
 		g_string_append_printf(text, "%s\n", is_path ? end : value);
 	}
