@@ -35,9 +35,6 @@ void pt_timing_read(struct pt_timing *timing, const struct pt_sent_packet *packe
 			pt_ipc_start(&timing->ipc, time);
 		else
 			pt_ipc_infer(&timing->ipc, time, context.tracing);
-	} else if (packet->type == PACKET_CYC) {
-		pt_ipc_add_cyc(&timing->ipc, packet->value, context.tracing);
-		pt_timestamp_add_cycles(time, packet->value);
 	} else if (packet->type == PACKET_CBR && packet->value != time->ratio) {
 		time->ratio = (unsigned int)packet->value;
 		if (!timing->clock.options->cyc ||
@@ -50,6 +47,18 @@ void pt_timing_read(struct pt_timing *timing, const struct pt_sent_packet *packe
 	} else if (packet->type == PACKET_OVF) {
 		time->insns = 0;
 	}
+}
+
+void pt_timing_read_cyc(struct pt_timing *timing, uint64_t cycles, bool tracing, uint64_t latest,
+			struct quirks *quirks)
+{
+	struct pt_timestamp *time = &timing->timestamp;
+	uint64_t limit = MAX(latest, time->now);
+
+	pt_ipc_add_cyc(&timing->ipc, cycles, tracing);
+	pt_timestamp_add_cycles(time, cycles);
+	if (time->now > limit && !quirk_on(quirks, DEFECT(pt_cyc_overshoots)))
+		time->now = limit;
 }
 
 void pt_timing_count_insn(struct pt_timing *timing)
@@ -66,8 +75,19 @@ void pt_timing_reach_place(struct pt_timing *timing)
 	timing->dated_ip_cycles = timing->ipc.cycles;
 }
 
+static uint64_t extrapolate(struct pt_timing *timing, uint64_t latest, struct quirks *quirks)
+{
+	struct pt_sample_time *sample = &timing->sample_time;
+	uint64_t limit = MAX(latest, sample->place);
+
+	if (pt_sample_time_next(sample, &timing->timestamp, true) > limit &&
+	    !quirk_on(quirks, DEFECT(pt_late_trace_begin)))
+		sample->last = limit;
+	return sample->last;
+}
+
 void pt_timing_stamp(struct pt_timing *timing, struct pt_state *state, bool at_dated_ip,
-		     bool approximate_ipc)
+		     bool approximate_ipc, struct quirks *quirks)
 {
 	bool error = state->type & STATE_ERROR,
 	     enters_user = (!state->ip || state->ip >= KERNEL_START) && state->addr &&
@@ -82,8 +102,9 @@ void pt_timing_stamp(struct pt_timing *timing, struct pt_state *state, bool at_d
 	state->has_ipc = pt_ipc_report(&timing->ipc, at_dated_ip && !error) || approximate_ipc;
 	state->insns = timing->insns;
 	state->cycles = approximate_ipc ? timing->dated_ip_cycles : timing->ipc.reported;
-	state->estimate =
-		pt_sample_time_next(&timing->sample_time, &timing->timestamp, error || enters_user);
+	state->estimate = error || enters_user ? extrapolate(timing, state->latest, quirks) :
+						 pt_sample_time_next(&timing->sample_time,
+								     &timing->timestamp, false);
 	state->cycles_overshoot = timing->sample_time.place > state->latest;
 	state->misdated = timing->misdated;
 	state->ratio = timing->timestamp.ratio;

@@ -22,6 +22,11 @@ struct pt_timing {
 	bool misdated; /* set for pt-leap-loses-time: no TSC counts until there is a time */
 };
 
+/* A CYC takes the time no further than @latest, which is that of the next TSC or MTC. */
+void pt_timing_read_cyc(struct pt_timing *timing, uint64_t cycles, bool tracing, uint64_t latest,
+			struct quirks *quirks);
+
+/* Takes any other packet. */
 void pt_timing_read(struct pt_timing *timing, const struct pt_sent_packet *packet,
 		    struct pt_context context, struct quirks *quirks);
 void pt_timing_count_insn(struct pt_timing *timing);
@@ -31,4 +36,4 @@ void pt_timing_reach_place(struct pt_timing *timing);
 
 /* Sets the estimate, ratio and totals of @state, which has its @latest and may be @at_dated_ip. */
 void pt_timing_stamp(struct pt_timing *timing, struct pt_state *state, bool at_dated_ip,
-		     bool approximate_ipc);
+		     bool approximate_ipc, struct quirks *quirks);

@@ -111,6 +111,11 @@ static uint64_t next_exact_time(const struct walk *walk)
 	return walk->bounds.run_end;
 }
 
+static uint64_t latest_time(struct walk *walk)
+{
+	return walk->bounds.latest = walk->bounds.latest ?: next_exact_time(walk);
+}
+
 static void filter_by_time(struct walk *walk, const struct pt_state *state)
 {
 	const struct time_ranges *asked = &walk->query->time_ranges;
@@ -141,9 +146,9 @@ static void yield(struct walk *walk, struct pt_state state, bool at_dated_ip)
 		return;
 	state.earliest = state.type & (STATE_INSTRUCTION | STATE_BRANCH) ? walk->bounds.earliest :
 									   walk->timing.clock.time;
-	state.latest = walk->bounds.latest = walk->bounds.latest ?: next_exact_time(walk);
+	state.latest = latest_time(walk);
 	pt_timing_stamp(&walk->timing, &state, at_dated_ip,
-			itrace_has_any(&walk->query->itrace, "A"));
+			itrace_has_any(&walk->query->itrace, "A"), walk->quirks);
 	if (walk->trace->options.events && !(state.type & STATE_IFLAG) && !walk->mode.iflag)
 		state.flags |= FLAG_INTERRUPTS_OFF;
 	state.tid = thread_at(walk, walk->next_insn - (state.size != 0));
@@ -514,7 +519,11 @@ static void read_context(struct walk *walk, const struct pt_sent_packet *packet)
 	if (walk->trace->options.cyc_thresh && !context->after_cyc && !context->in_psb &&
 	    !walk->fup.awaits_tip && !walk->at.lost)
 		walk->timing.ipc.fresh = false;
-	pt_timing_read(&walk->timing, packet, *context, walk->quirks);
+	if (packet->type == PACKET_CYC)
+		pt_timing_read_cyc(&walk->timing, packet->value, context->tracing,
+				   latest_time(walk), walk->quirks);
+	else
+		pt_timing_read(&walk->timing, packet, *context, walk->quirks);
 	context->after_cyc = packet->type == PACKET_CYC;
 	if (packet->type == PACKET_PGE || packet->type == PACKET_OVF)
 		context->tracing = packet->type == PACKET_PGE;
@@ -580,6 +589,7 @@ static void restart(struct walk *walk, const struct pt_sent_packet *psb, bool mi
 	walk->at = (struct position){ psb };
 	walk->fup = (struct fup_event){ 0 };
 	walk->timing.timestamp.now = 0;
+	walk->bounds.latest = 0;
 	walk->timing.misdated = misdated;
 	walk->period.skips_deadline = true;
 }

@@ -10,6 +10,8 @@
  * But an error, or an entry into user code, is dated at two cycles an instruction:
  *
  *	time = that of the place + 2 * instructions since that time * nominal ratio / ratio
+ *
+ * The caller limits that to the time of the next TSC or MTC; see pt-late-trace-begin.
  */
 struct pt_sample_time {
 	uint64_t place, insns; /* its time, and the instructions since, which the caller counts */

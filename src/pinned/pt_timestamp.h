@@ -12,6 +12,7 @@
  * The ratio is that of the latest CBR packet, and the nominal ratio that of the TSC to the bus.
  * The anchor is the time at the latest change of ratio, or TSC or MTC directly after a CYC. Ticks
  * per cycle are nominal ratio / ratio, unless intel_pt_calc_cyc_to_tsc() has measured them.
+ * The caller limits the result to the time of the next TSC or MTC; see pt-cyc-overshoots.
  */
 struct pt_timestamp {
 	unsigned int nominal_ratio, ratio;
