@@ -59,9 +59,17 @@ static void start_packet(struct edit *edit, enum event_kind kind)
 	describe(edit, NO_CODE);
 }
 
+/* Under q, user code may be put down to the idle task, which has no mappings. */
+static bool selects(struct edit *edit, bool counts)
+{
+	if (edit->pt && edit->item.tid == RUN_IDLE && edit->pt->tid != RUN_IDLE)
+		edit_lose_user_symbols(edit);
+	return sampler_selects(edit, counts);
+}
+
 static void show(struct edit *edit, bool counts)
 {
-	if (sampler_selects(edit, counts))
+	if (selects(edit, counts))
 		sampler_add(edit);
 }
 
@@ -71,7 +79,7 @@ static bool show_with_ipc(struct edit *edit, struct pt_queue *queue)
 	const struct pt_state *state = edit->pt;
 	__auto_type shown = &queue->ipc_shown[edit->sample->kind];
 
-	if (!sampler_selects(edit, true))
+	if (!selects(edit, true))
 		return false;
 	if (state && state->has_ipc && state->cycles != shown->cycles) {
 		edit->sample->insns = state->insns - shown->insns;
@@ -210,7 +218,7 @@ static void sample_error(struct edit *edit, uint64_t code)
 	sample->payload = code;
 	if (!(sample->payload == PT_ERROR_OVERFLOW &&
 	      edit->sampler->query->itrace.hides_overflows) &&
-	    sampler_selects(edit, false))
+	    selects(edit, false))
 		events_add(edit->sampler->events, sample);
 }
 

@@ -81,7 +81,11 @@ static unsigned int thread_at(const struct walk *walk, unsigned int index)
 	return by_code ? step_at(walk, index)->tid : walk->at.packet->tid;
 }
 
-/* A switch in counts, but under qq a switch out. perf rounds a record's time down to a tick. */
+/*
+ * Under q, perf decodes no direct jump (perf-intel-pt(1)), and so not the one into the scheduler's
+ * switch. The thread then changes at the time of the switch-in record, or under qq of the
+ * switch-out. perf rounds a record's time down to a tick.
+ */
 static unsigned int thread_by_records(struct walk *walk, uint64_t now)
 {
 	const GArray *steps = walk->trace->run->steps;
