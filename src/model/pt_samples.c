@@ -91,14 +91,22 @@ static bool show_with_ipc(struct edit *edit, struct pt_queue *queue)
 	return true;
 }
 
+/*
+ * Where decoding has begun anew, the stacks from before mean nothing. So it is after a change of
+ * CPU if trace is overwritten, since any part of the thread's run may be missing there.
+ */
+static bool follows_gap(const struct edit *edit)
+{
+	if (edit->stacks->queue == edit->item.queue + 1)
+		return edit->stacks->trace_nr != edit->pt->trace_nr;
+	return edit->stacks->queue && edit->sampler->info->overwritten;
+}
+
 static void sample_branch(struct edit *edit, struct pt_queue *queue)
 {
 	start_flow(edit, queue, EVENT_BRANCH);
 	edit->sample->optional = edit->item.marks & ITEM_IN_GAP;
-	/* Where decoding has begun anew, the stacks from before mean nothing. */
-	if (edit->pt && edit->stacks->queue == edit->item.queue + 1 &&
-	    edit->stacks->trace_nr != edit->pt->trace_nr &&
-	    query_needs_stacks(edit->sampler->query))
+	if (edit->pt && follows_gap(edit) && query_needs_stacks(edit->sampler->query))
 		stacks_clear(edit->stacks);
 	if (edit->pt)
 		edit->stacks->trace_nr = edit->pt->trace_nr;
