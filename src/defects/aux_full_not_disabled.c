@@ -14,6 +14,8 @@ DEFINE_DEFECT(
 	.wrong =
 		"The event stays enabled, and traces again as soon as the reader makes room. The kernel sets `pending_disable` to the CPU's number, and tests it as a flag.",
 	.right = "It is disabled until the reader enables it, as on any other CPU.",
+	.reason =
+		"perf-intel-pt(1), \"Buffer handling\", says that the event is disabled when the driver has to wait for room. That is why perf enables it again after each copy.",
 	.cause = "perf_aux_output_end()", .commit = "1476b218327b", .since = "6.1",
 	.fixed = "6.16-rc4", .seen_in = "6.1.176, 6.12.117, 6.12.122",
 	.example = "abi.vm-pt.aux-full", .rule = RULE_STAYS_DISABLED, .breaks_on = breaks_on);

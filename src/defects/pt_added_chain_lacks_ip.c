@@ -8,5 +8,10 @@ DEFINE_DEFECT(
 	.trigger = "`G`, with only user space traced",
 	.wrong =
 		"The call chain starts at the caller, so the sampled function is missing. With the kernel traced, it is there.",
-	.cause = "thread_stack__sample_late()", .seen_in = "6.1, 6.12, 7.3",
+	.right = "The call chain starts at the sample's own address, and the callers follow.",
+	.reason =
+		"perf-intel-pt(1) says that `G` works much like `g`, whose chains start at the sampled address. So do those of `G` when the kernel is traced.",
+	.cause = "thread_stack__sample_late()",
+	.fix = "In `util/thread-stack.c`, `thread_stack__sample_late()` counts on an interrupt's entry in the stack to supply the sampled address. If the sample is in user space and the first loop has skipped no kernel entry, start the chain with the user context marker and the sample's address. Then append the stack's entries as before, without a second marker.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
 	.example = "stacks.sim-pt.added-user-usual");

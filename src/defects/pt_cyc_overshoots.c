@@ -15,9 +15,14 @@ static void edit_sample(struct edit *edit)
 
 DEFINE_DEFECT(
 	pt_cyc_overshoots, .name = "pt-cyc-overshoots", .area = AREA_PT,
-	.summary = "Around a change of ratio, times from CYC packets run past the next MTC.",
-	.trigger = "CYC timing across a change of ratio, or with very frequent PSBs",
+	.summary = "Times from CYC packets run past the next TSC or MTC packet.",
+	.trigger = "CYC timing, above all across a change of ratio",
 	.wrong =
-		"The rate that was measured earlier stays in use, and samples are dated after the next timing packet.",
-	.cause = "intel_pt_calc_cyc_timestamp()", .seen_in = "6.1, 6.12, 7.3",
+		"Samples are dated after the next timing packet, by tens of ticks where one measured rate spans two ratios. Elsewhere, rounding can take them one tick past it.",
+	.right = "No sample is dated later than the next TSC or MTC packet.",
+	.reason =
+		"By the SDM (\"Timestamp Counter (TSC) Packet\"), the instructions of all earlier packets ran before a TSC packet's time. Cycles serve only to estimate the time between two TSC or MTC packets (\"Tracking Time\").",
+	.cause = "intel_pt_calc_cyc_timestamp()",
+	.fix = "In `util/intel-pt-decoder/intel-pt-decoder.c`, add a helper that uses `intel_pt_pkt_lookahead()` to find the time of the next TSC or MTC packet, and keeps it until the decoder gets there. If the buffer has no such packet, it takes the tick before the buffer's reference time. In `intel_pt_calc_cyc_timestamp()`, limit the new time to that.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
 	.example = "timing.sim-pt.changing-ratio", .applies = applies, .edit_sample = edit_sample);

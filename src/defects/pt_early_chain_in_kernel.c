@@ -27,5 +27,10 @@ DEFINE_DEFECT(
 	.trigger = "`G`, and a sample before the first PSB",
 	.wrong =
 		"A user address is marked as the kernel's: the kernel's start is looked up only when decoding begins.",
-	.cause = "intel_pt_add_callchain()", .seen_in = "6.1, 6.12, 7.3",
+	.right = "The call chain marks a user address as user space.",
+	.reason =
+		"A chain's context marker tells perf where to look up the addresses after it. The sample's own record says that it was taken in user space, and later samples are marked so.",
+	.cause = "intel_pt_add_callchain()",
+	.fix = "In `util/intel-pt.c`, `intel_pt_add_callchain()` passes on the kernel's start address, which is still 0 before the decoder has first run. Have it get that address from `machine__kernel_start()` instead. Do not store it early, since `intel_pt_run_decoder()` takes the 0 as its cue to set up the handling of switches.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
 	.example = "stacks.sim-pt.added-early", .applies = applies, .edit_sample = edit_sample);

@@ -23,6 +23,9 @@ DEFINE_DEFECT(
 	.trigger = "A transaction or iflag sample directly after a branch",
 	.wrong =
 		"Its flags come from unset memory. Under this defect, they alone are not compared.",
+	.right = "Its flags name no kind of branch, since the event is none.",
+	.reason =
+		"The flags describe the sample's own instruction (perf-intel-pt(1)). The same trace must always give the same flags.",
 	.cause = "intel_pt_fup_event()", .commit = "e101a05f79fd", .fixed = "6.10",
 	.backports = "6.1.195", .seen_in = "6.8.0", .example = "packets.sim-pt.transactions-xi1ib",
 	.applies = applies, .edit_sample = edit_sample);

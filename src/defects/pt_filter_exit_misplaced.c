@@ -16,5 +16,11 @@ DEFINE_DEFECT(
 	.trigger = "A taken conditional branch out of an address filter",
 	.wrong =
 		"The branch and its instruction sample have the target's address, not their own, as other branches out of a filter do.",
-	.cause = "intel_pt_walk_tip()", .seen_in = "6.1, 6.12, 7.3",
+	.right =
+		"The samples have the branch's own address, and the branch sample has the target as its destination.",
+	.reason =
+		"perf-intel-pt(1) says that these samples look like those of the hardware events `branches` and `instructions`. The target lies outside the filter, so no instruction there was traced.",
+	.cause = "intel_pt_walk_tip()",
+	.fix = "In `util/intel-pt-decoder/intel-pt-decoder.c`, `intel_pt_walk_tip()` handles a conditional branch that leaves a filter. It moves the decoder to the target before it notes the branch's source. Swap those two assignments.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
 	.example = "gaps.sim-pt.filter-conditional", .edit_item = edit_item);

@@ -18,5 +18,10 @@ DEFINE_DEFECT(
 	.trigger = "`l` without `g`, in the idle task",
 	.wrong =
 		"Its samples have no branch stack: its per-CPU stack counts as missing unless it holds calls.",
-	.cause = "thread__cpu_stack()", .seen_in = "6.1, 6.12, 7.3",
+	.right = "The idle task's samples have the latest branches of that CPU's idle task.",
+	.reason =
+		"perf-intel-pt(1) says that `l` adds last branch entries to instruction samples, and makes no exception for the idle task. With `g` as well, perf does give them.",
+	.cause = "thread__cpu_stack()",
+	.fix = "In `util/thread-stack.c`, `thread__cpu_stack()` reports no stack if the array of calls is missing, which it always is without call chains. Have it do so only if the ring of branches is missing too.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
 	.example = "kernel.sim-pt.stacks-branches", .applies = applies, .edit_sample = edit_sample);

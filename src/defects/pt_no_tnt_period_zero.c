@@ -18,5 +18,10 @@ DEFINE_DEFECT(
 		"Recorded with notnt and decoded without q, instruction samples have a period of 0.",
 	.trigger = "`notnt`, decoded with `i` but no `q`",
 	.wrong = "perf decodes as under `q`, but gives each sample the period 0 and not 1.",
-	.cause = "intel_pt_synth_instruction_sample()", .seen_in = "6.1, 6.12, 7.3",
-	.example = "packets.sim-pt.no-tnt-ib", .applies = applies, .edit_sample = edit_sample);
+	.right = "Each instruction sample has the period 1, as under `q`.",
+	.reason =
+		"perf-intel-pt(1), \"TNT Disable\", says that `notnt` forces the option `q`. So the samples must be the same with and without that letter.",
+	.cause = "intel_pt_alloc_queue()",
+	.fix = "In `util/intel-pt.c`, `intel_pt_alloc_queue()` forces quick mode only in the decoder's parameters. Force it in the session's itrace options instead, before they are copied there. `intel_pt_synth_instruction_sample()` reads those to choose the period.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3", .example = "packets.sim-pt.no-tnt-ib",
+	.applies = applies, .edit_sample = edit_sample);

@@ -9,7 +9,10 @@ DEFINE_DEFECT(
 		"A PSB+ in code below 4 GiB while the Last IP lies above, as after a compressed return from a library to a program that is no PIE",
 	.wrong =
 		"Error 6 at the next branch that needs a packet, a trace begin at an address with the library's upper half, and error 5 there. The flow is lost up to the next PSB or full address. `check` does not foretell this, and fails.",
-	.right =
+	.right = "The FUP is expanded against zero, and the flow goes on with no error.",
+	.reason =
 		"A PSB resets the Last IP to zero, and the next address may be compressed against that (SDM, Intel Processor Trace, \"IP Compression\").",
-	.cause = "intel_pt_psb_with_fup()", .seen_in = "6.1, 6.12, 7.3",
+	.cause = "intel_pt_psb_with_fup()",
+	.fix = "In `util/intel-pt-decoder/intel-pt-decoder.c`, `intel_pt_psb_with_fup()` looks ahead to the FUP before the PSB has been acted on. Set the decoder's last IP to zero there, just before the FUP's address is expanded.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
 	.example = "packets.sim-pt.compressed-psb-fup-insns");

@@ -12,5 +12,10 @@ DEFINE_DEFECT(
 		"Switch records without a CPU, as --per-thread --switch-events makes them, end decoding.",
 	.trigger = "`record --per-thread --switch-events`",
 	.wrong = "`script` exits with 234 at the first switch record, which has no CPU.",
-	.cause = "intel_pt_context_switch()", .seen_in = "6.1, 6.12, 7.3",
+	.right = "The trace is decoded to its end, as it is without the switch records.",
+	.reason =
+		"perf-record(1) offers both options, and `perf record` accepts them together. A per-thread buffer belongs to one thread, so decoding it needs no CPU.",
+	.cause = "intel_pt_context_switch()",
+	.fix = "In `util/intel-pt.c`, `intel_pt_context_switch()` tries to note the current thread of CPU -1, which fails. Have it return success at once if the record has no CPU and the buffers are not per CPU.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
 	.example = "switch-events.sim-pt.per-thread", .applies = applies, .ending = "exit 234");
