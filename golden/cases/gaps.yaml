@@ -127,6 +127,17 @@
   expect:
     trace:
 
+- name: resync-at-psb
+  about: After an error, a PSB+ without a FUP makes the next compressed address usable.
+  source: sim-pt
+  workload: jit
+  unmapped: generated
+  compress-returns: no
+  sync-every: 31
+  itrace: b
+  expect:
+    trace:
+
 - name: unmapped
   about: A branch into code without a mapping keeps its target, and tracing begins anew after it.
   source: sim-etm

@@ -148,8 +148,22 @@
   expect:
     trace: kernel.counts:events
 
+- name: idle-branch-stack
+  about: The idle task has a branch stack, also where no call chain is asked for.
+  source: sim-pt
+  pinned: branch-stack
+  program: nop
+  kernel: yes
+  buffers: cpu
+  switches: cpu-wide
+  clock: mtc
+  mtc-period: 0
+  itrace: i1il4
+  expect:
+    trace:
+
 - name: quick-switches
-  about: Under q, the samples of a whole CPU still belong to the task that ran.
+  about: Under q, the samples of a whole CPU change their task at the times of the switch records.
   source: sim-pt
   workload: busy
   threads: 2

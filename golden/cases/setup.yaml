@@ -151,7 +151,7 @@
         record: "'filter first / last tracestop in_module'"
         filter: filter 0xffffffff81001000/0xa0,stop 0xffffffffc0001000/0x100
       comma:
-        record: "'filter first, filter last'"
+        record: "'filter first , filter last'"
         filter: filter 0xffffffff81001000/0x40,filter 0xffffffff81001090/0x10
       kernel-whole:
         record: "'filter * start endless'"

@@ -120,6 +120,17 @@
   expect:
     trace:
 
+- name: interrupt-flags
+  about: A branch with interrupts disabled is printed with (D), and a change of that with (t).
+  source: sim-pt
+  program: syscall
+  kernel: yes
+  events: yes
+  via: text
+  itrace: b
+  expect:
+    trace:
+
 - name: graph-function
   about: With --graph-function, a call trace has just those functions and their callees.
   source: sim-pt

@@ -65,28 +65,14 @@ static void describe(const struct outcome *outcome, GArray *facts)
 	events_add_message(facts, outcome->warns ? "a warning" : "no warning", outcome->warning);
 }
 
-/* NULL unless a defect makes perf refuse @flags; otherwise what it says. */
-static char *wrong_refusal(const char *flags, struct quirks *quirks)
-{
-	ptr_array_for_each(const struct defect, defect, defects_all()) {
-		g_autofree char *words =
-			defect->refuses_to_record ? defect->refuses_to_record(flags) : NULL;
-
-		if (words && quirk_on(quirks, defect))
-			return g_steal_pointer(&words);
-	}
-	return NULL;
-}
-
 static bool expect(const struct check_context *context, struct quirks *quirks, GArray *events,
 		   GError **error)
 {
 	const struct test_case *c = context->c;
 	const struct tape *tape = context->recording->tape;
 	g_autoptr(GString) filter = g_string_new(c->settings.setup.filter);
-	g_autofree char *size = g_strdup_printf("%#zx", tape->program_size),
-			*wrong = wrong_refusal(c->settings.record, quirks);
-	const char *refusal = wrong ?: c->settings.setup.refuses;
+	g_autofree char *size = g_strdup_printf("%#zx", tape->program_size);
+	const char *refusal = c->settings.setup.refuses;
 	bool overwrites =
 		*c->settings.setup.sample_bytes ||
 		g_regex_match_simple("(^| )(-S|--snapshot)", c->settings.record, G_REGEX_RAW, 0);

@@ -24,4 +24,5 @@ DEFINE_DEFECT(
 	.cause = "thread__cpu_stack()",
 	.fix = "In `util/thread-stack.c`, `thread__cpu_stack()` reports no stack if the array of calls is missing, which it always is without call chains. Have it do so only if the ring of branches is missing too.",
 	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
-	.example = "kernel.sim-pt.stacks-branches", .applies = applies, .edit_sample = edit_sample);
+	.example = "kernel.sim-pt.idle-branch-stack", .applies = applies,
+	.edit_sample = edit_sample);

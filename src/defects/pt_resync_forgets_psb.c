@@ -22,4 +22,4 @@ DEFINE_DEFECT(
 	.cause = "intel_pt_sync_ip()",
 	.fix = "In `util/intel-pt-decoder/intel-pt-decoder.c`, `intel_pt_sync_ip()` returns after a PSB+ without a FUP, and leaves the decoder in the state that has no IP. The next call of `intel_pt_decode()` then forgets the last IP again. Set the state to in sync at that return, as `intel_pt_sync()` does for such a PSB+.",
 	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
-	.example = "gaps.sim-pt.unmapped-psb-in-kernel", .edit_item = edit_item);
+	.example = "gaps.sim-pt.resync-at-psb", .edit_item = edit_item);

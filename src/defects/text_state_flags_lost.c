@@ -14,4 +14,4 @@ DEFINE_DEFECT(
 	.cause = "sample_flags_to_name()",
 	.fix = "In `util/trace-event-scripting.c`, `sample_flags_to_name()` saves the three bits and then clears them from the flags. Where it builds the text in brackets, test the saved bits and not the cleared flags.",
 	.fix_tried_on = "7.3.8", .since = "6.15", .seen_in = "7.3",
-	.example = "text.sim-pt.packets-kernel");
+	.example = "text.sim-pt.interrupt-flags");

@@ -63,8 +63,6 @@ struct defect {
 	/* Whether a recording with @options gets @sample_time for both of its header's times. */
 	bool (*breaks_sample_times)(const struct record_options *options);
 	uint64_t sample_time;
-	/* The words with which `perf record @flags` wrongly refuses; NULL if it does not. */
-	char *(*refuses_to_record)(const char *flags);
 };
 
 #define DEFINE_DEFECT(id, ...)                             \
