@@ -85,7 +85,7 @@ static void list_expected(FILE *out, const struct results *results)
 
 	if (known)
 		fprintf(out,
-			"%4u xfail  known defects, each wrong in just the known way; results.json names them\n",
+			"%4u xfail  known defects, each wrong in just the known way; see `perfvet list --defects`\n",
 			known);
 	if (failing)
 		fprintf(out, "%4u xfail  listed in --known\n", failing);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "reports/markup.h"
+#include "reports/html_page.h"
 #include "src/base/each.h"
 
 static void add_tree(GString *page, const char *title, const GPtrArray *rows, int first)
@@ -13,6 +13,23 @@ static void add_tree(GString *page, const char *title, const GPtrArray *rows, in
 	g_string_append(page, "</pre></div>");
 }
 
+void html_add_view(GString *page, const struct failure_view *view, const char *left,
+		   const char *right)
+{
+	g_string_append(page, "<div class=\"trees\">");
+	add_tree(page, left, view->expected, view->first);
+	add_tree(page, right, view->actual, view->first);
+	g_string_append(page, "</div>\n");
+}
+
+static void add_lines(GString *page, const GPtrArray *lines)
+{
+	g_string_append(page, "<pre>");
+	ptr_array_for_each(const char, line, lines)
+		markup_add(page, "%s\n", line);
+	g_string_append(page, "</pre>");
+}
+
 void html_add_failure(GString *page, const struct result *result)
 {
 	const struct failure_view *view = result->view;
@@ -21,18 +38,18 @@ void html_add_failure(GString *page, const struct result *result)
 	markup_add(page, "<h3><span class=\"chip %s\">%s</span> %s</h3>\n<p>%s</p>\n",
 		   verdict_name(result->verdict), verdict_name(result->verdict), result->name,
 		   reason);
-	if (result->details->len) {
-		g_string_append(page, "<pre>");
-		ptr_array_for_each(const char, line, result->details)
-			markup_add(page, "%s\n", line);
-		g_string_append(page, "</pre>\n");
+	g_string_append(page, result->console->len ?
+				      "<div class=\"trees\"><div><h4>What perfvet found</h4>" :
+				      "");
+	if (result->details->len)
+		add_lines(page, result->details);
+	if (result->console->len) {
+		g_string_append(page, "</div><div class=\"console\"><h4>The guest's console</h4>");
+		add_lines(page, result->console);
+		g_string_append(page, "</div></div>\n");
 	}
-	if (view) {
-		g_string_append(page, "<div class=\"trees\">");
-		add_tree(page, "Expected", view->expected, view->first);
-		add_tree(page, "Actual", view->actual, view->first);
-		g_string_append(page, "</div>\n");
-	}
+	if (view)
+		html_add_view(page, view, "Expected", "Actual");
 	if (view && view->points->len)
 		html_add_plot(page, view->points);
 	if (result->again)

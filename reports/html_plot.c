@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A lane for each CPU: bars while the workload runs, a line for its ratio, and dots for perf's cbr
  * samples. */
-#include "reports/markup.h"
+#include "reports/html_page.h"
 #include "src/base/each.h"
 
 enum {

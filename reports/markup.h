@@ -17,7 +17,3 @@ struct markup {
 	bool has_columns; /* for several runs; otherwise it is written only for one */
 	char *(*render)(const GPtrArray *runs);
 };
-
-/* Parts of the HTML page: the section of one red case, and the plot in that. */
-void html_add_failure(GString *page, const struct result *result);
-void html_add_plot(GString *page, const GArray *points);

@@ -59,6 +59,7 @@ struct result *result_new(const char *name, const char *source)
 	result->source = g_intern_string(source);
 	result->defects = g_ptr_array_new();
 	result->details = g_ptr_array_new_with_free_func(g_free);
+	result->console = g_ptr_array_new_with_free_func(g_free);
 	return result;
 }
 
@@ -67,6 +68,7 @@ void result_free(struct result *result)
 	g_free(result->name);
 	g_free(result->reason);
 	g_ptr_array_unref(result->details);
+	g_ptr_array_unref(result->console);
 	g_free(result->again);
 	g_free(result->files);
 	g_ptr_array_unref(result->defects);

@@ -47,6 +47,7 @@ struct result {
 	double seconds;
 	char *reason;		   /* one line; NULL for a pass */
 	GPtrArray *details;	   /* more lines, such as the first difference */
+	GPtrArray *console;	   /* the last lines of a guest's, if it has failed there */
 	char *again;		   /* the command that repeats a failure */
 	char *files;		   /* the folder that keeps its evidence */
 	GPtrArray *defects;	   /* those that it shows, or that an xpass lacks; interned */

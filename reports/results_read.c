@@ -106,15 +106,15 @@ static bool read_case(json_t *object, const GRegex *name_form, struct results *r
 {
 	const char *name = "", *source = "", *verdict = "", *reason = NULL, *again = NULL,
 		   *files = NULL, *change = NULL, *was = NULL, *how = NULL, *since = NULL;
-	json_t *details = NULL, *defects = NULL, *repeats = NULL, *view = NULL;
+	json_t *details = NULL, *defects = NULL, *repeats = NULL, *view = NULL, *console = NULL;
 	struct result *result;
 	double seconds = 0;
 
-	if (!unpack(object, error, "{ss ss ss s?F s?s s?s s?s s?s s?s s?s s?s s?o s?o s?o s?o}",
+	if (!unpack(object, error, "{ss ss ss s?F s?s s?s s?s s?s s?s s?s s?s s?o s?o s?o s?o s?o}",
 		    "name", &name, "source", &source, "verdict", &verdict, "seconds", &seconds,
 		    "reason", &reason, "again", &again, "files", &files, "change", &change, "was",
 		    &was, "how", &how, "since", &since, "details", &details, "defects", &defects,
-		    "repeats", &repeats, "scene", &view))
+		    "repeats", &repeats, "scene", &view, "console", &console))
 		return false;
 	if (!g_regex_match(name_form, name, 0, NULL))
 		return set_error(error, "'%s' is no case's name", name);
@@ -131,6 +131,7 @@ static bool read_case(json_t *object, const GRegex *name_form, struct results *r
 	return read_verdict(result, verdict, change, error) &&
 	       read_failure(object, result, error) &&
 	       read_lines(details, result->details, false, error) &&
+	       read_lines(console, result->console, false, error) &&
 	       read_lines(defects, result->defects, true, error) &&
 	       unpack(repeats, error, "{si si}", "runs", &result->runs, "red", &result->red_runs) &&
 	       (!view || read_view(view, result->view, error));

@@ -40,16 +40,17 @@ static json_t *describe_case(const struct result *result)
 		result->runs ? json_pack("{si si}", "runs", result->runs, "red", result->red_runs) :
 			       NULL;
 
-	return json_pack("{ss ss ss sf ss* ss* ss* so* so* so* ss* ss* so* ss* ss* ss* ss* so*}",
-			 "name", result->name, "source", result->source, "verdict",
-			 verdict_name(result->verdict), "seconds", to_milliseconds(result->seconds),
-			 "reason", result->reason, "failure", failure_name(result->failure),
-			 "symptom", result->symptom, "listed", result->listed ? json_true() : NULL,
-			 "details", list_lines(result->details), "defects",
-			 list_lines(result->defects), "again", result->again, "files",
-			 result->files, "repeats", repeats, "change", change_name(result->change),
-			 "was", result->was, "how", result->how, "since", result->since, "scene",
-			 result->view ? describe_view(result->view) : NULL);
+	return json_pack(
+		"{ss ss ss sf ss* ss* ss* so* so* so* ss* ss* so* ss* ss* ss* ss* so* so*}", "name",
+		result->name, "source", result->source, "verdict", verdict_name(result->verdict),
+		"seconds", to_milliseconds(result->seconds), "reason", result->reason, "failure",
+		failure_name(result->failure), "symptom", result->symptom, "listed",
+		result->listed ? json_true() : NULL, "details", list_lines(result->details),
+		"defects", list_lines(result->defects), "again", result->again, "files",
+		result->files, "repeats", repeats, "change", change_name(result->change), "was",
+		result->was, "how", result->how, "since", result->since, "scene",
+		result->view ? describe_view(result->view) : NULL, "console",
+		list_lines(result->console));
 }
 
 static json_t *describe_host(const struct host *host)

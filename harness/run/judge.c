@@ -10,6 +10,7 @@
 #include "harness/run/symptom.h"
 #include "harness/run/verdict.h"
 #include "src/base/each.h"
+#include "src/base/text.h"
 #include "src/model/compare.h"
 
 struct case_outcome *case_outcome_new(const struct test_case *c)
@@ -158,6 +159,23 @@ static void trace_to_recorder(const struct judge *judge, struct case_outcome *ou
 	}
 }
 
+#define CONSOLE_LINES 40
+
+/* If the kernel has said nothing during the recording, what it said as it booted may tell. */
+static void quote_console(const struct recording *recording, struct result *result)
+{
+	const char *own = recording->guest_log.console;
+	g_auto(GStrv) lines = g_strsplit(own && *own		      ? own :
+					 recording->boot_log->console ?:
+									"",
+					 "\n", -1);
+	guint count = g_strv_length(lines);
+
+	for (guint i = count - MIN(count, CONSOLE_LINES); i < count; i++)
+		if (*g_strchomp(lines[i]))
+			g_ptr_array_add(result->console, text_printable(lines[i]));
+}
+
 static struct case_outcome *judge_recording(const struct judge *judge, const struct test_case *c,
 					    const struct recording *recording)
 {
@@ -188,6 +206,8 @@ static struct case_outcome *judge_recording(const struct judge *judge, const str
 	}
 	if (outcome->result->verdict == VERDICT_FAIL)
 		suspects_quote_kernel(recording, outcome->result);
+	if (outcome->result->verdict == VERDICT_FAIL && recording->boot_log)
+		quote_console(recording, outcome->result);
 	return outcome;
 }
 

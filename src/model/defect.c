@@ -42,13 +42,10 @@ char *defect_versions(const struct defect *defect)
 	return g_string_free(g_string_append(text, defect->fixed ? "." : ""), FALSE);
 }
 
-#define LABEL_COLUMNS 12
-
-char *defect_describe(const struct defect *defect)
+GStrv defect_rows(const struct defect *defect)
 {
+	g_autoptr(GStrvBuilder) known = g_strv_builder_new();
 	g_autofree char *versions = defect_versions(defect),
-			*title = g_strconcat(defect->name, ": ", defect->summary, NULL),
-			*heading = text_wrap(title, 0),
 			*fix = g_strconcat(defect->fix,
 					   defect->fix_tried_on ?
 						   " Such a fix was confirmed on perf " :
@@ -59,14 +56,26 @@ char *defect_describe(const struct defect *defect)
 		{ "Why", defect->reason },   { "Cause", defect->cause }, { "Fix", fix },
 		{ "Versions", versions },
 	};
+
+	table_for_each(row, rows)
+		if ((*row)[1])
+			g_strv_builder_add_many(known, (*row)[0], (*row)[1], NULL);
+	return g_strv_builder_end(known);
+}
+
+#define LABEL_COLUMNS 12
+
+char *defect_describe(const struct defect *defect)
+{
+	g_autofree char *title = g_strconcat(defect->name, ": ", defect->summary, NULL),
+			*heading = text_wrap(title, 0);
 	GString *text = g_string_append_c(g_string_new(heading), '\n');
+	g_auto(GStrv) rows = defect_rows(defect);
 
-	table_for_each(row, rows) {
-		g_autofree char *lines = (*row)[1] ? text_wrap((*row)[1], LABEL_COLUMNS) : NULL;
+	for (char **row = rows; *row; row += 2) {
+		g_autofree char *lines = text_wrap(row[1], LABEL_COLUMNS);
 
-		if (lines)
-			g_string_append_printf(text, "  %-*s%s", LABEL_COLUMNS - 2, (*row)[0],
-					       lines);
+		g_string_append_printf(text, "  %-*s%s", LABEL_COLUMNS - 2, row[0], lines);
 	}
 	return g_string_free(text, FALSE);
 }

@@ -86,6 +86,9 @@ const struct defect *defect_named(const char *name);
 /* The releases that have it and those that have not, in sentences. */
 char *defect_versions(const struct defect *defect);
 
+/* Its text in pairs: a label, such as "When", and what is known of that. */
+GStrv defect_rows(const struct defect *defect);
+
 /* All its text, in lines for a terminal or a README. */
 char *defect_describe(const struct defect *defect);
 

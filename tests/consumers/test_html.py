@@ -40,30 +40,42 @@ class Report(ConsumerTest):
     def texts(self, selector):
         return [element.get_attribute("textContent").strip() for element in self.find(selector)]
 
-    def shown(self):
-        return sorted(mark.get_attribute("class").split()[1] for mark in self.find("#grid .case")
-                      if mark.is_displayed())
-
-    def test_totals_and_the_filter(self):
+    def test_failures_lead_and_green_topics_are_folded_away(self):
         self.run_mixed()
         self.open()
         self.assertEqual(self.texts("#totals .chip"), ["1 skip", "1 pass", "1 fail", "1 xfail"])
-        left = ["fail", "pass", "skip", "xfail"]
-        self.assertTrue(self.find("section")[0].is_displayed())
-        while left:
-            self.assertEqual(self.shown(), left)
-            self.find(f"#show-{left.pop()}")[0].click()
-        self.assertEqual(self.shown(), [])
-        self.assertFalse(self.find("section")[0].is_displayed())
+        self.assertRegex(" ".join(self.texts("h2")), "^Failures of .* Known defects Topics ")
+        self.assertEqual(self.texts("#red-topics summary b"), [FAILING.split(".")[0]])
+        green = self.find("#green-topics summary")[0]
+        self.assertFalse(green.is_displayed())
+        self.find("#folded > summary")[0].click()
+        self.assertTrue(green.is_displayed())
+
+    def test_a_defect_is_a_row_that_opens_to_right_and_wrong(self):
+        defect, example = "graph-function-skips-call", "text.sim-pt.graph-function-twice"
+        self.call("perfvet", "run", example, "--out", "had")
+        results = json.loads((self.folder / "had/results.json").read_text())
+        results["cases"] = [dict(name=example, source="sim-pt", verdict="pass")]
+        (self.folder / "lacked").mkdir()
+        (self.folder / "lacked/results.json").write_text(json.dumps(results))
+        for runs, states in (("had", "lacked"), ["present", "fixed"]), (("lacked", "had"), ["absent", "new"]):
+            self.call("perfvet", "report", *runs, "--out", "out")
+            self.open()
+            self.assertEqual(self.texts(f"#{defect} summary .chip"), states)
+        right, wrong = self.find(f"#{defect} .trees mark")
+        self.assertFalse(right.is_displayed())
+        self.find(f"#{defect} summary")[0].click()
+        self.assertEqual((right.text.split(), wrong.text), (["call", "f1"], "(nothing)"))
 
     def test_a_failure_has_its_trees_side_by_side(self):
         self.run_mixed()
         self.open()
-        self.find("#grid .fail")[0].click()
+        self.find("#red-topics summary")[0].click()
+        self.find("#red-topics a.fail")[0].click()
         expected, actual = (tree.rect for tree in self.find("section:target .trees pre"))
         self.assertEqual(expected["y"], actual["y"])
         self.assertLess(expected["x"] + expected["width"], actual["x"])
-        self.assertEqual(self.texts("mark"), ["call    main+0x1 -> outer", "call    main+0x1 -> other"])
+        self.assertEqual(self.texts("section mark"), ["call    main+0x1 -> outer", "call    main+0x1 -> other"])
         self.assertIn("\n    call    outer+0x8 -> middle\n      call    middle", self.texts(".trees pre")[0])
         self.assertRegex(self.texts("section code")[0], f"^perfvet run {FAILING} --perf ")
 
@@ -85,7 +97,7 @@ class Report(ConsumerTest):
         self.call("perfvet", "report", "a", "b", "--out", "out", status=1)
         self.open()
         self.assertEqual(self.texts("#runs tr:first-child th"), ["", "1 · stock", "2 · patched"])
-        self.assertEqual(self.texts("#differences tr + tr > *"), [FAILING, "pass", "fail"])
+        self.assertEqual(self.texts("#red-topics details > div:first-of-type > *"), [FAILING, "pass", "fail"])
 
     def test_perfs_words_stay_text(self):
         self.run_garbled()
