@@ -42,6 +42,14 @@ static uint64_t estimate_of_end(const struct edit *edit)
 	return next_timestamp(span_from(edit, resumption), edit->etm->clock.latest);
 }
 
+/* The defect that perf's estimate of the sample's time rests on, if any. */
+static const struct defect *defect_of_estimate(const struct edit *edit)
+{
+	if (!edit->etm->tracing && edit->etm->last.flags & FLAG_TRACE_END)
+		return DEFECT(etm_trace_end_misdated);
+	return edit->estimate < edit->etm->timestamp ? DEFECT(etm_time_trails) : NULL;
+}
+
 static void start(struct edit *edit, enum event_kind kind, const struct trace_item *origin,
 		  uint64_t estimate)
 {
@@ -53,6 +61,7 @@ static void start(struct edit *edit, enum event_kind kind, const struct trace_it
 		return;
 	edit->estimate = estimate;
 	event_set_time(edit->sample, edit->etm->earliest, edit->etm->latest);
+	edit->doubtful = defect_of_estimate(edit);
 	/* Unless T says so, timestamps on a clock of their own are not taken for times. */
 	if (sampler->info->own_clock && !itrace_has_any(&sampler->query->itrace, "T")) {
 		edit->estimate = sampler->end_time;
@@ -62,9 +71,15 @@ static void start(struct edit *edit, enum event_kind kind, const struct trace_it
 
 static void show(struct edit *edit)
 {
+	const struct sampler *sampler = edit->sampler;
+
 	edit->first = !edit->etm->has_sampled;
 	if (!sampler_selects(edit, true))
 		return;
+	/* A perf without that defect may choose any time that the timestamps allow. */
+	if (edit->doubtful && sampler->query->pinned & PINNED_TIME_ESTIMATE && sampler->quirks &&
+	    defects_have(sampler->quirks->on, defect_of_estimate(edit)))
+		edit_expect_estimate(edit);
 	edit->etm->has_sampled = true;
 	sampler_add(edit);
 }

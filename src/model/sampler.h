@@ -72,6 +72,7 @@ struct edit {
 	struct event *sample;
 	struct stacks *stacks; /* of its thread; NULL without a space */
 	uint64_t estimate;     /* perf's own time for the sample */
+	bool doubtful;	       /* that may rest on a defect, so the protocol's rules pin it */
 	bool selected;	       /* by the letters b, c and r */
 	bool skipped;	       /* by the letter s */
 };
