@@ -75,6 +75,7 @@ struct etm_queue {
 	bool waits; /* @last is a branch, an exception or a trace begin that lacks its target */
 	struct trace_item last;
 	uint64_t earliest, latest; /* the times that the trace allows for it */
+	unsigned int trace_nr;	   /* rises where calls and returns may have been missed */
 	bool has_items, has_sampled;
 	/* A defect may have items dropped: so many, or all up to the end of the AUX record. */
 	unsigned int drop_count;

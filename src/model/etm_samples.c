@@ -84,6 +84,23 @@ static void show(struct edit *edit)
 	sampler_add(edit);
 }
 
+/* Without times, nothing tells in which order a thread has run on several CPUs. */
+static bool is_unordered(const struct sampler *sampler)
+{
+	return !sampler->timed && sampler->info->per_cpu && sampler->info->units > 1;
+}
+
+/* A thread's open calls are unknown once it may have made calls or returns unseen. */
+static void forget_stale_calls(const struct edit *edit)
+{
+	struct stacks *stacks = edit->stacks;
+
+	if (stacks->queue == edit->item.queue + 1 ? stacks->trace_nr != edit->etm->trace_nr :
+						    is_unordered(edit->sampler))
+		stacks_clear(stacks);
+	stacks->trace_nr = edit->etm->trace_nr;
+}
+
 /* Makes the waiting branch, which has gone to @addr. Fails if a defect drops it. */
 static bool make_branch(struct edit *edit, uint64_t addr, uint64_t estimate)
 {
@@ -97,6 +114,8 @@ static bool make_branch(struct edit *edit, uint64_t addr, uint64_t estimate)
 	edit->sample->flags = last->flags;
 	edit->sample->optional = last->marks & ITEM_PERF_MAY_DECODE;
 	edit->etm->waits = false;
+	if (edit->stacks)
+		forget_stale_calls(edit);
 	if (!sampler_take_branch(edit, last->size))
 		return false;
 	/* A branch stack holds no branch into or out of a gap, and none from before it. */
@@ -273,6 +292,7 @@ static void etm_sample(struct sampler *sampler, void *state, struct item_span sp
 		break;
 	case ITEM_RECORD_END:
 		end_trace(&edit);
+		queue->trace_nr += is_unordered(sampler);
 		break;
 	case ITEM_CONTEXT:
 		queue->clock = (struct etm_clock){ 0 };
@@ -288,6 +308,7 @@ static void etm_sample(struct sampler *sampler, void *state, struct item_span sp
 		}
 		break;
 	default:
+		queue->trace_nr += item_is_gap(&edit.item, GAP_OVERFLOW);
 		if (item_is_gap(&edit.item, GAP_NO_CODE))
 			read_missing_code(&edit);
 		break;

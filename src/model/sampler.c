@@ -162,7 +162,8 @@ bool sampler_selects(struct edit *edit, bool counts)
 	struct sampler *sampler = edit->sampler;
 	const struct itrace *itrace = &sampler->query->itrace;
 
-	if (sampler->query->pinned & PINNED_TIME_ESTIMATE && sampler->origin & FIELD_TIME && !edit->doubtful)
+	if (sampler->query->pinned & PINNED_TIME_ESTIMATE && sampler->origin & FIELD_TIME &&
+	    !edit->doubtful)
 		edit_expect_estimate(edit);
 	edit->selected = edit->sample->kind != EVENT_BRANCH ||
 			 itrace_keeps_branch(itrace, edit->sample->flags);

@@ -10,7 +10,7 @@ struct stacks {
 	struct nesting calls;
 	GArray *branches;
 	unsigned int queue;    /* that its latest branch came from, counted from 1 */
-	unsigned int trace_nr; /* of Intel PT: see struct pt_state */
+	unsigned int trace_nr; /* see struct pt_state and struct etm_queue */
 	bool has_branched;     /* with both ends traced */
 };
 
