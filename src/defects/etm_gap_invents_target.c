@@ -15,5 +15,9 @@ DEFINE_DEFECT(
 	.wrong =
 		"The branch into it goes straight to where known code next runs, and nothing tells of the gap.",
 	.right = "The branch has its true target, and tracing begins anew after the gap.",
-	.cause = "cs_etm_decoder__gen_trace_elem_printer()", .seen_in = "6.1, 6.12, 7.3",
-	.example = "gaps.sim-etm.unmapped", .edit_item = edit_item);
+	.reason =
+		"The trace has the branch's target, and OpenCSD reports it as an address whose code cannot be read (`OCSD_GEN_TRC_ELEM_ADDR_NACC`). The branch that perf shows was never taken.",
+	.cause = "cs_etm_decoder__gen_trace_elem_printer()",
+	.fix = "In `util/cs-etm-decoder/cs-etm-decoder.c`, make `cs_etm_decoder__gen_trace_elem_printer()` queue a discontinuity packet for `OCSD_GEN_TRC_ELEM_ADDR_NACC`, with the element's start address as its own. In `util/cs-etm.c`, let `cs_etm__first_executed_instr()` return the start address of any packet that has a valid one. In `cs_etm__set_sample_flags()`, do not flag a taken branch as a trace end if such a packet follows it.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3", .example = "gaps.sim-etm.unmapped",
+	.edit_item = edit_item);

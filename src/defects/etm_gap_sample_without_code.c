@@ -19,6 +19,9 @@ DEFINE_DEFECT(
 		"Under l, the sample before a gap in CoreSight trace lacks the bytes of its instruction.",
 	.trigger = "`--itrace=il`",
 	.wrong = "The sample before a gap lacks its instruction's bytes.",
+	.right = "It has the bytes of its own instruction, like any other instruction sample.",
+	.reason =
+		"perf-script(1) says that `insn` gives the instruction's bytes when a trace is decoded. perf has read that code to decode the range.",
 	.cause = "cs_etm__synth_instruction_sample()", .commit = "68ca50bc0fa6", .fixed = "7.3",
 	.backports = "6.12.122 7.2.13", .seen_in = "6.1",
 	.example = "stacks.sim-etm.branches-usual-calm", .applies = applies,

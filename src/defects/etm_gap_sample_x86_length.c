@@ -20,6 +20,8 @@ DEFINE_DEFECT(
 	.trigger = "`--itrace=il`, read by a dlfilter on x86",
 	.wrong =
 		"perf fetches the bytes of the sample before a gap as those of an x86 instruction. Under this defect, they alone are not compared.",
+	.right = "It gets the four bytes of the A64 instruction.",
+	.reason = "Each A64 instruction has four bytes, whichever machine decodes the trace.",
 	.cause = "perf_sample__fetch_insn()", .commit = "68ca50bc0fa6", .since = "6.14",
 	.fixed = "7.3", .backports = "7.2.13", .seen_in = "6.14.0, 6.18.2",
 	.example = "stacks.sim-etm.branches-usual-calm", .applies = applies,

@@ -37,6 +37,11 @@ DEFINE_DEFECT(
 	etm_head_lost, .name = "etm-head-lost", .area = AREA_CORESIGHT,
 	.summary = "Timed decoding drops the first 1021 ranges if no timestamp comes among them.",
 	.trigger = "Timed decoding, with no timestamp in the first 1021 ranges",
-	.wrong = "Those ranges are lost, silently.", .cause = "cs_etm__queue_first_cs_timestamp()",
-	.seen_in = "6.1, 6.12, 7.3", .example = "coresight.sim-etm.head", .applies = applies,
-	.edit_item = edit_item);
+	.wrong = "Those ranges are lost, silently.",
+	.right = "The ranges before the first timestamp give samples too.",
+	.reason =
+		"The trace holds them, and OpenCSD decodes them from the same bytes. perf keeps ranges that lack a timestamp anywhere later in a trace, and under `Z` it keeps these.",
+	.cause = "cs_etm__queue_first_cs_timestamp()",
+	.fix = "In `util/cs-etm.c`, `cs_etm__queue_first_cs_timestamp()` throws the queued packets away each time that it finds no timestamp. Make it call `cs_etm__clear_all_traceid_queues()` instead, which turns them into samples. Those samples have the time 0.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3", .example = "coresight.sim-etm.head",
+	.applies = applies, .edit_item = edit_item);

@@ -40,6 +40,11 @@ DEFINE_DEFECT(
 	.trigger = "`inject --itrace`, where the traced threads have exited",
 	.wrong =
 		"Read back, samples have no user symbols: all of them in per-CPU buffers without times, and otherwise those that perf dates at or after the exit. They are written last, and `perf script` keeps exited threads only while a file has trace.",
-	.cause = "cs_etm__flush_events()", .since = "6.2", .seen_in = "6.12, 7.3",
+	.right = "The samples have the same symbols as when perf decodes the trace itself.",
+	.reason =
+		"The code ran while its thread had those mappings, and the new file still has their records. `perf report` keeps exited threads for any file.",
+	.cause = "cmd_script()",
+	.fix = "In `builtin-script.c`, set `keep_exited_threads` of `symbol_conf` in `cmd_script()` before the session is opened, as `cmd_report()` does. So far only `perf_session__open()` sets it for `perf script`, and only if the file has trace.",
+	.fix_tried_on = "7.3.8", .since = "6.2", .seen_in = "6.12, 7.3",
 	.example = "consumers.sim-etm.inject-exits-cpu", .applies = applies,
 	.edit_sample = edit_sample);

@@ -12,9 +12,12 @@ static void edit_sample(struct edit *edit)
 		edit->sample->depth = 0;
 }
 
-DEFINE_DEFECT(etm_no_nesting, .name = "etm-no-nesting", .area = AREA_CORESIGHT,
-	      .summary = "CoreSight call traces are never indented.", .trigger = "A call trace",
-	      .wrong = "Nothing is indented.", .cause = "cs_etm__sample()",
-	      .commit = "e3fbd5d1a13a", .fixed = "7.3", .seen_in = "6.1, 6.12",
-	      .example = "branch-filter.sim-etm.call-ret-trace", .applies = applies,
-	      .edit_sample = edit_sample);
+DEFINE_DEFECT(
+	etm_no_nesting, .name = "etm-no-nesting", .area = AREA_CORESIGHT,
+	.summary = "CoreSight call traces are never indented.", .trigger = "A call trace",
+	.wrong = "Nothing is indented.", .right = "Each call and return is indented by its depth.",
+	.reason =
+		"perf-script(1) says that `callindent` indents the symbol's name to reflect the stack depth.",
+	.cause = "cs_etm__sample()", .commit = "e3fbd5d1a13a", .fixed = "7.3",
+	.seen_in = "6.1, 6.12", .example = "branch-filter.sim-etm.call-ret-trace",
+	.applies = applies, .edit_sample = edit_sample);

@@ -16,9 +16,13 @@ static void edit_stream(GArray *samples)
 		sample->cpu = 0;
 }
 
-DEFINE_DEFECT(etm_raw_all_on_cpu_zero, .name = "etm-raw-all-on-cpu-zero", .area = AREA_CORESIGHT,
-	      .summary = "In a per-CPU trace without frames, every sample is on CPU 0.",
-	      .trigger = "Raw per-CPU trace", .wrong = "Every sample is on CPU 0.",
-	      .cause = "cs_etm__init_trace_params()", .commit = "a16afcc58a8c", .fixed = "6.12",
-	      .seen_in = "6.1", .example = "coresight.sim-etm.raw-per-cpu", .applies = applies,
-	      .edit_stream = edit_stream);
+DEFINE_DEFECT(
+	etm_raw_all_on_cpu_zero, .name = "etm-raw-all-on-cpu-zero", .area = AREA_CORESIGHT,
+	.summary = "In a per-CPU trace without frames, every sample is on CPU 0.",
+	.trigger = "Raw per-CPU trace", .wrong = "Every sample is on CPU 0.",
+	.right = "Each sample has the CPU whose buffer it came from.",
+	.reason =
+		"A buffer without frames holds the trace of one CPU, and its AUXTRACE record names that CPU.",
+	.cause = "cs_etm__init_trace_params()", .commit = "a16afcc58a8c", .fixed = "6.12",
+	.seen_in = "6.1", .example = "coresight.sim-etm.raw-per-cpu", .applies = applies,
+	.edit_stream = edit_stream);

@@ -12,6 +12,9 @@ DEFINE_DEFECT(
 	.trigger = "`record -C 2,3`",
 	.wrong =
 		"Segmentation fault: the trace goes to the queue of its index, which has no decoder.",
+	.right = "Each CPU's trace is decoded.",
+	.reason =
+		"perf-record(1) allows any list of CPUs for `-C`, and each AUXTRACE record names its CPU.",
 	.cause = "cs_etm__queue_aux_fragment()", .commit = "a70493e2bb08", .since = "6.12",
 	.fixed = "7.0", .seen_in = "6.12", .example = "coresight.sim-etm.sparse-cpus",
 	.applies = applies, .ending = "signal 11");

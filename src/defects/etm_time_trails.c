@@ -17,6 +17,11 @@ DEFINE_DEFECT(
 	.summary = "From the second timestamp on, samples are dated one timestamp too early.",
 	.trigger = "Periodic timestamps",
 	.wrong = "From the second on, samples are dated before the timestamp that precedes them.",
-	.cause = "cs_etm_decoder__do_hard_timestamp()", .seen_in = "6.12, 7.3",
+	.right = "A sample is dated no earlier than the timestamp before it.",
+	.reason =
+		"A timestamp dates what comes before it in the trace (OpenCSD's `trc_gen_elem_types.h`). Code that follows it has run at that time or later.",
+	.cause = "cs_etm_decoder__do_soft_timestamp()",
+	.fix = "In `util/cs-etm-decoder/cs-etm-decoder.c`, `cs_etm_decoder__do_soft_timestamp()` counts up from the timestamp before the latest, although the range follows the latest. Give the range the latest timestamp instead, which is in `next_cs_timestamp`.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.12, 7.3",
 	.example = "coresight.sim-etm.time-periodic", .applies = applies,
 	.edit_sample = edit_sample);

@@ -38,6 +38,9 @@ DEFINE_DEFECT(
 		"Decoded without times, the samples of a shared sink all go to the CPU's last thread.",
 	.trigger = "`Z`, and a context ID that changes within one AUX record",
 	.wrong = "Each sample goes to the last thread that perf has read ahead to.",
+	.right = "Each sample has the thread that ran its instruction.",
+	.reason =
+		"A context packet names the thread of the code that follows it, and not of the code before it.",
 	.cause = "cs_etm_decoder__set_tid()", .commit = "68ca50bc0fa6", .fixed = "7.3",
 	.backports = "6.12.122 7.2.13", .seen_in = "6.1",
 	.example = "coresight.sim-etm.context-change-timeless", .applies = applies,

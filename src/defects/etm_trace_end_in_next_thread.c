@@ -18,11 +18,15 @@ static void edit_branch(struct edit *edit)
 	}
 }
 
-DEFINE_DEFECT(etm_trace_end_in_next_thread, .name = "etm-trace-end-in-next-thread",
-	      .area = AREA_CORESIGHT,
-	      .summary = "A trace end at a context switch is credited to the next thread.",
-	      .trigger = "The context ID changes in a buffer",
-	      .wrong = "The trace end before it goes to the new thread.",
-	      .cause = "cs_etm__synth_branch_sample()", .commit = "d67d8c87d0e3", .fixed = "6.6",
-	      .backports = "6.5.3", .seen_in = "6.1", .example = "coresight.sim-etm.context-change",
-	      .applies = applies, .edit_branch = edit_branch);
+DEFINE_DEFECT(
+	etm_trace_end_in_next_thread, .name = "etm-trace-end-in-next-thread",
+	.area = AREA_CORESIGHT,
+	.summary = "A trace end at a context switch is credited to the next thread.",
+	.trigger = "The context ID changes in a buffer",
+	.wrong = "The trace end before it goes to the new thread.",
+	.right = "The trace end belongs to the thread that was running.",
+	.reason =
+		"A context packet names the thread of the code that follows it, and not of the code before it.",
+	.cause = "cs_etm__synth_branch_sample()", .commit = "d67d8c87d0e3", .fixed = "6.6",
+	.backports = "6.5.3", .seen_in = "6.1", .example = "coresight.sim-etm.context-change",
+	.applies = applies, .edit_branch = edit_branch);

@@ -7,5 +7,8 @@ DEFINE_DEFECT(
 	.trigger = "`inject -s`",
 	.wrong =
 		"The word with the tracepoint's id becomes 0, or the thread's id if samples have no CPU. The sample is rewritten in place, and its raw size is stored as 64 bits.",
+	.right = "The raw data stays as it was recorded.",
+	.reason =
+		"perf-inject(1) says that `-s` merges where a task slept with how long it slept. That changes only a sample's time and period.",
 	.cause = "perf_event__synthesize_sample()", .fixed = "6.14", .commit = "ad5d76aecdcf",
 	.seen_in = "6.1, 6.12", .example = "inject.sim-samples.sched-stat-least");

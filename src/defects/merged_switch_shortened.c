@@ -8,5 +8,10 @@ DEFINE_DEFECT(
 	.trigger = "`inject -s`, on a recording with `--call-graph dwarf`",
 	.wrong =
 		"The stack is cut to its filled part and the later fields move up, but the record keeps its size.",
-	.cause = "perf_event__synthesize_sample()", .seen_in = "6.1, 6.12, 7.3",
+	.right = "The sample keeps its bytes, but for its time and its period.",
+	.reason =
+		"perf-inject(1) says that `-s` merges where a task slept with how long it slept. That changes only a sample's time and period. In `perf_event.h`, a record's fields fill its size.",
+	.cause = "perf_inject__sched_stat()",
+	.fix = "In `builtin-inject.c`, `perf_inject__sched_stat()` writes the whole saved sample anew with `perf_event__synthesize_sample()`. Store just the time and the period into the saved record instead. Each field up to the period is 64 bits wide, so a field's index is the number of earlier fields in the sample type.",
+	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
 	.example = "inject.sim-samples.sched-stat-room");
