@@ -9,24 +9,35 @@
 /* About as often as real hardware at its default settings. */
 #define SYNC_EVERY 20000
 #define MTC_PERIOD 3
+#define TIMESTAMP_EVERY 100
+
+enum {
+	PT_TIMING_MTC,
+	PT_TIMING_TSC,
+	PT_TIMING_CYC,
+};
 
 static struct recorder *usual_pt_recorder(const char *path, const struct traced_system *system,
-					  GError **error)
+					  struct unit_choice choice, GError **error)
 {
-	static const struct pt_options options = { .mtc = true,
-						   .mtc_period = MTC_PERIOD,
-						   .compress_returns = true,
-						   .sync_every = SYNC_EVERY };
+	const struct pt_options options = { .mtc = choice.timing != PT_TIMING_TSC,
+					    .cyc = choice.timing == PT_TIMING_CYC,
+					    .mtc_period = MTC_PERIOD,
+					    .compress_returns = true,
+					    .sync_every = SYNC_EVERY };
 
 	return pt_recorder_new(path, system, &options, NULL, error);
 }
 
 static struct recorder *usual_etm_recorder(const char *path, const struct traced_system *system,
-					   GError **error)
+					   struct unit_choice choice, GError **error)
 {
-	static const struct etm_options options = { .context = ETM_CONTEXT_CONTEXTIDR,
-						    .version = 1,
-						    .sync_every = SYNC_EVERY };
+	const struct etm_options options = { .unit = choice.ete ? ETM_UNIT_ETE : ETM_UNIT_V4,
+					     .context = ETM_CONTEXT_CONTEXTIDR,
+					     .version = 1,
+					     .sync_every = SYNC_EVERY,
+					     .timestamp_every =
+						     choice.timing ? TIMESTAMP_EVERY : 0 };
 
 	return etm_recorder_new(path, system, &options, NULL, error);
 }
@@ -54,6 +65,7 @@ const struct protocol pt_protocol = {
 	.type = AUXTRACE_INTEL_PT,
 
 	.recorder_new = usual_pt_recorder,
+	.timings = (const char *const[]){ [PT_TIMING_MTC] = "mtc", "tsc", "cyc", NULL },
 	.reader = &libipt_reader,
 	.flow_items = ITEM_BIT(ITEM_RANGE) | ITEM_BIT(ITEM_GAP) | ITEM_BIT(ITEM_BRANCH),
 	.rules = &pt_rules,
@@ -77,6 +89,7 @@ const struct protocol etm_protocol = {
 	.type = AUXTRACE_CS_ETM,
 
 	.recorder_new = usual_etm_recorder,
+	.timings = (const char *const[]){ "sparse", "dense", NULL },
 	.reader = &opencsd_reader,
 	.flow_items = ITEM_BIT(ITEM_RANGE) | ITEM_BIT(ITEM_GAP) | ITEM_BIT(ITEM_TRACE_ON) |
 		      ITEM_BIT(ITEM_EXCEPTION),

@@ -12,12 +12,19 @@ struct control_field {
 	uint64_t mask;
 };
 
+/* What a user chooses of a simulated trace unit. The rest is as usual on real hardware. */
+struct unit_choice {
+	unsigned int timing; /* among the protocol's @timings */
+	bool ete;
+};
+
 /* One kind of trace: how it is encoded, read, and turned into the samples that perf owes. */
 struct protocol {
 	enum auxtrace_type type;
-	/* Makes a recorder with real hardware's usual settings. */
 	struct recorder *(*recorder_new)(const char *path, const struct traced_system *system,
-					 GError **error);
+					 struct unit_choice choice, GError **error);
+	const char *const
+		*timings; /* the names of its sets of timing packets, the usual one first */
 	const struct trace_reader *reader;
 	unsigned int flow_items; /* the ITEM_BIT()s of those that tell the flow */
 	const struct sample_rules *rules;

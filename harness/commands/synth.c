@@ -5,7 +5,6 @@
 
 #include "harness/command.h"
 #include "harness/interrupt.h"
-#include "harness/recording/qemu_process.h"
 #include "harness/recording/synthesis.h"
 #include "harness/recording/workload.h"
 #include "src/base/error.h"
@@ -17,18 +16,38 @@
 
 struct options {
 	char **argv; /* the workload and its arguments */
-	enum arch arch;
-	const char *out;
+	char *kind, *out, *timing;
 	gint64 scale;
 	double seconds;
+	int cpus;
+	gboolean with_kernel;
+
+	/* These follow from the others. */
+	enum arch arch;
+	struct unit_choice unit;
 };
 
-static bool is_builtin(const struct options *options)
+static void options_clear(struct options *options)
+{
+	g_strfreev(options->argv);
+	g_free(options->kind);
+	g_free(options->out);
+	g_free(options->timing);
+}
+
+typedef struct options Options;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* NULL if it is to be a built-in workload. */
+static char *find_program(const struct options *options)
 {
 	const char *name = options->argv[0];
 
-	return !strchr(name, '/') && (workload_exists(arch_name(options->arch), name, NULL) ||
-				      !g_file_test(name, G_FILE_TEST_EXISTS));
+	if (!strchr(name, '/') && workload_exists(arch_name(options->arch), name, NULL))
+		return NULL;
+	if (strchr(name, '/') || g_file_test(name, G_FILE_TEST_IS_REGULAR))
+		return g_strdup(name);
+	return g_find_program_in_path(name);
 }
 
 static GPtrArray *start_builtin(const struct options *options, struct space *space, GError **error)
@@ -37,7 +56,7 @@ static GPtrArray *start_builtin(const struct options *options, struct space *spa
 	g_autofree char *lack = workload_lack(kind, name);
 
 	if (!workload_exists(kind, name, error))
-		g_prefix_error(error, "a program is named by its path, and there is ");
+		g_prefix_error(error, "no such program is in PATH, and there is ");
 	else if (lack)
 		set_error(error, "%s %s", name, lack);
 	else if (options->argv[1])
@@ -48,84 +67,125 @@ static GPtrArray *start_builtin(const struct options *options, struct space *spa
 	return NULL;
 }
 
-static bool write_out(const struct options *options, struct tracee *tracee,
-		      const struct space *space, int cancel_fd, GError **error)
+static void print_remarks(const struct qemu_process *process)
 {
-	g_autofree char *path = g_build_filename(options->out, "perf.data", NULL);
-	g_autofree char *command = text_shell_words((const char *[]){
-		"perf", "script", "-i", path, "--symfs", options->out, "--itrace=be", NULL });
-	struct synthesis synthesis = { tracee, space, options->out, cancel_fd, 0 };
+	const struct replay_totals *totals = &process->totals;
 
-	if (!synthesize(&synthesis, error))
-		return false;
-	fprintf(stderr, "Traced %" PRIu64 " instructions. To decode them:\n  %s\n", synthesis.insns,
-		command);
-	return true;
+	if (totals->threads > 1)
+		fprintf(stderr, "They ran in %u threads of %u process%s.\n", totals->threads,
+			totals->processes, totals->processes > 1 ? "es" : "");
+	if (totals->anonymous)
+		fprintf(stderr,
+			"%" PRIu64
+			" of them are in no file (//anon), so a decoder has gaps there.\n",
+			totals->anonymous);
+	if (totals->escapes)
+		fprintf(stderr,
+			"Programs that this qemu cannot run were not traced: %u, such as %s.\n",
+			totals->escapes, totals->escape);
+	if (process->timed_out)
+		fprintf(stderr,
+			"The program was stopped after %g seconds, and the trace ends there; see --timeout.\n",
+			process->seconds);
+}
+
+static void print_outcome(const struct synthesis *synthesis)
+{
+	g_autofree char *path = g_build_filename(synthesis->out, "perf.data", NULL);
+	g_autofree char *command = text_shell_words((const char *[]){
+		"perf", "script", "-i", path, "--symfs", synthesis->out, "--itrace=be", NULL });
+
+	fprintf(stderr, "Traced %" PRIu64 " instructions. To decode them:\n  %s\n",
+		synthesis->insns, command);
+	print_remarks(synthesis->process);
 }
 
 static bool trace(const struct options *options, int cancel_fd, GError **error)
 {
 	g_autoptr(Space) space = space_new();
-	struct qemu_process process;
-	struct tracee *tracee;
+	g_autoptr(GPtrArray) tracees = NULL;
+	g_autofree char *program = find_program(options);
+	struct qemu_process process = { options->arch, options->seconds, cancel_fd };
+	struct synthesis synthesis = { space,	      NULL,
+				       &process,      (unsigned int)options->cpus,
+				       options->unit, options->with_kernel,
+				       options->out,  cancel_fd };
 	bool written;
 
-	if (is_builtin(options)) {
-		g_autoptr(GPtrArray) tracees = start_builtin(options, space, error);
-
-		return tracees && write_out(options, tracees->pdata[0], space, cancel_fd, error);
-	}
-	if (options->scale != 1)
+	if (program && options->scale != 1)
 		return set_error(error, "--scale lengthens only built-in workloads");
-	tracee = qemu_process_start(&process, options->arch, options->argv, options->seconds,
-				    cancel_fd, space, error);
-	written = tracee && write_out(options, tracee, space, cancel_fd, error);
+	if (!program && (tracees = start_builtin(options, space, error)))
+		synthesis.tracee = tracees->pdata[0];
+	written = (program ? qemu_process_start(&process, program, options->argv, space, error) :
+			     !!tracees) &&
+		  synthesize(&synthesis, error);
 	qemu_process_stop(&process);
-	g_clear_pointer(&tracee, tracee_free);
+	if (written)
+		print_outcome(&synthesis);
 	return written;
 }
 
-static bool check_options(const struct options *options, const char *kind, GError **error)
+static bool choose_timing(struct options *options, GError **error)
 {
-	if (!options->argv)
-		return set_error(error,
-				 "synth needs a built-in workload's name or a program's path");
-	if (g_strcmp0(kind, "pt") && g_strcmp0(kind, "etm"))
-		return set_error(error, "synth needs --trace pt or --trace etm");
-	if (!options->out)
-		return set_error(error, "synth needs --out DIR");
-	if (options->scale < 1 || options->scale > MAX_SCALE)
-		return set_error(error, "--scale takes a number from 1 to %d", MAX_SCALE);
-	return (options->seconds > 0 && options->seconds <= MAX_SECONDS) ||
-	       set_error(error, "--timeout takes more than 0 seconds and at most %d", MAX_SECONDS);
+	const char *const *names = protocol_of_arch(options->arch)->timings;
+	g_autofree char *list = g_strjoinv(", ", (char **)names);
+
+	while (options->timing && names[options->unit.timing] &&
+	       !g_str_equal(names[options->unit.timing], options->timing))
+		options->unit.timing++;
+	return names[options->unit.timing] ||
+	       set_error(error, "with --trace %s, --timing takes one of %s", options->kind, list);
+}
+
+static bool complete(struct options *options, GError **error)
+{
+	bool pt = !g_strcmp0(options->kind, "pt"), ete = !g_strcmp0(options->kind, "ete");
+	const struct constraint constraints[] = {
+		{ !options->argv, "synth needs a built-in workload's name or a program's path" },
+		{ !pt && !ete && g_strcmp0(options->kind, "etm"),
+		  "synth needs --trace pt or --trace etm, or --trace ete" },
+		{ !options->out, "synth needs --out DIR" },
+		{ options->scale < 1 || options->scale > MAX_SCALE,
+		  "--scale takes a number from 1 to " G_STRINGIFY(MAX_SCALE) },
+		{ !(options->seconds > 0 && options->seconds <= MAX_SECONDS),
+		  "--timeout takes more than 0 seconds and at most " G_STRINGIFY(MAX_SECONDS) },
+		{ options->cpus < 1 || options->cpus > MACHINE_MAX_CPUS,
+		  "--cpus takes a number from 1 to " G_STRINGIFY(MACHINE_MAX_CPUS) },
+		{ options->with_kernel && !pt, "--with-kernel needs --trace pt" },
+		{ 0 },
+	};
+
+	options->arch = pt ? ARCH_X86_64 : ARCH_ARM64;
+	options->unit.ete = ete;
+	return constraints_met(constraints, error) && choose_timing(options, error);
 }
 
 static enum status synth(const struct command *command, char **argv, GError **error)
 {
-	struct options options = { .scale = 1, .seconds = DEFAULT_SECONDS };
-	g_autofree char *kind = NULL, *out = NULL;
-	g_auto(GStrv) operands = NULL;
+	g_auto(Options) options = { .scale = 1, .seconds = DEFAULT_SECONDS, .cpus = 1 };
 	const GOptionEntry entries[] = {
-		OPTION("trace", STRING, &kind, "pt for an x86-64 workload, etm for an arm64 one",
-		       "KIND"),
-		OPTION("out", FILENAME, &out, "Where perf.data goes; also its --symfs", "DIR"),
+		OPTION("trace", STRING, &options.kind,
+		       "pt for an x86-64 workload; etm or ete for arm64", "KIND"),
+		OPTION("out", FILENAME, &options.out, "Where perf.data goes; also its --symfs",
+		       "DIR"),
+		OPTION("cpus", INT, &options.cpus, "Spread the threads over N CPUs (default: 1)",
+		       "N"),
+		OPTION("timing", STRING, &options.timing,
+		       "mtc, tsc or cyc for pt; else sparse or dense", "PACKETS"),
+		OPTION("with-kernel", NONE, &options.with_kernel,
+		       "Also trace a small made-up kernel (pt only)", NULL),
 		OPTION("scale", INT64, &options.scale, "Go through a built-in workload N times",
 		       "N"),
 		OPTION("timeout", DOUBLE, &options.seconds,
-		       "Give up on a program after this long (default: " G_STRINGIFY(
-			       DEFAULT_SECONDS) ")",
+		       "Stop a program after this long (default: " G_STRINGIFY(DEFAULT_SECONDS) ")",
 		       "SECONDS"),
 		{ 0 },
 	};
 	int cancel_fd;
 	bool written;
 
-	if (!command_parse(command, entries, argv, &operands, error))
-		return STATUS_ERROR;
-	options.argv = operands;
-	options.out = out;
-	options.arch = g_strcmp0(kind, "etm") ? ARCH_X86_64 : ARCH_ARM64;
-	if (!check_options(&options, kind, error))
+	if (!command_parse(command, entries, argv, &options.argv, error) ||
+	    !complete(&options, error))
 		return STATUS_ERROR;
 	cancel_fd = interrupt_hold();
 	written = trace(&options, cancel_fd, error);
@@ -137,6 +197,6 @@ const struct command synth_command = {
 	"synth", "WORKLOAD [-- ARG...]",
 	"Write a simulated trace of a built-in workload or a program.",
 	"perfvet synth calltree --trace pt --out trace\n"
-	"perfvet synth /bin/echo --trace pt --out trace -- hello",
+	"perfvet synth sh --trace pt --cpus 2 --out trace -- -c 'ls | wc'",
 	synth
 };

@@ -8,12 +8,11 @@
 
 #include "decoders/code/elf_file.h"
 #include "harness/interrupt.h"
-#include "harness/protocol.h"
+#include "harness/recording/workload.h"
 #include "reports/progress.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 #include "src/base/manifest.h"
-#include "src/sim/machine.h"
 
 /* A buffer is written out at each switch, so this also bounds the memory. */
 #define TIME_SLICE 1000000
@@ -33,6 +32,8 @@ static bool take_step(const struct step *step, void *data, GError **error)
 	struct synthesis *synthesis = writing->synthesis;
 
 	writing->recorder->step(writing->recorder, step);
+	if (synthesis->witness && !synthesis->witness(step, synthesis->data, error))
+		return false;
 	if (step->kind != STEP_INSN || ++synthesis->insns % LOOK_UP_EVERY)
 		return true;
 	progress_show("%.1f million instructions", (double)synthesis->insns / 1e6);
@@ -49,28 +50,66 @@ static void read_build_ids(const struct space *space)
 	}
 }
 
+static struct kernel *boot(struct space *space, GError **error)
+{
+	g_autofree char *lack = workload_lack("kernel", "vmlinux");
+	struct image *image = lack ? NULL : workload_load("kernel", "vmlinux", error);
+
+	if (lack)
+		set_error(error, "the kernel %s", lack);
+	if (!image)
+		return NULL;
+	g_free(image->path);
+	image->path = g_strdup(SYNTHESIS_KERNEL);
+	return kernel_new(space, image, workload_emulate(image, 0, 1, NULL, error), error);
+}
+
+static bool run(struct writing *writing, const struct machine_options *machine, GError **error)
+{
+	struct synthesis *synthesis = writing->synthesis;
+	bool ran = synthesis->tracee ?
+			   machine_run(machine, synthesis->space, &synthesis->tracee, take_step,
+				       writing, error) :
+			   qemu_process_follow(synthesis->process,
+					       (struct replay_spec){ machine, take_step, writing,
+								     writing->recorder->file,
+								     synthesis->space },
+					       error);
+
+	progress_clear();
+	if (ran && (synthesis->insns || set_error(error, "qemu did not run it")))
+		return true;
+	g_prefix_error(error, "%s: cannot be traced: ", space_program(synthesis->space)->path);
+	return false;
+}
+
 static bool write_trace(struct synthesis *synthesis, const char *path, GError **error)
 {
-	static const struct machine_options machine = {
-		.layout = { .cpus = 1, .threads = 1, .per_cpu = true, .timed = true },
+	struct space *space = synthesis->space;
+	g_autoptr(Kernel) kernel = synthesis->with_kernel ? boot(space, error) : NULL;
+	const struct machine_options machine = {
+		.layout = { .cpus = synthesis->cpus,
+			    .threads = 1,
+			    .per_cpu = true,
+			    .timed = true,
+			    .kernel = kernel },
 		.time_slice = TIME_SLICE,
 		.ratios = { RUN_NOMINAL_RATIO },
 		.ratio_count = 1,
+		.kernel = kernel,
 	};
-	const struct space *space = synthesis->space;
 	g_auto(TracedSystem) system = machine_describe(&machine.layout, space);
 	struct writing writing = { synthesis, NULL };
 	bool ran;
 
-	writing.recorder =
-		protocol_of_arch(space_program(space)->arch)->recorder_new(path, &system, error);
+	if (synthesis->with_kernel && !kernel)
+		return false;
+	writing.recorder = protocol_of_arch(space_program(space)->arch)
+				   ->recorder_new(path, &system, synthesis->unit, error);
 	if (!writing.recorder)
 		return false;
-	ran = machine_run(&machine, space, &synthesis->tracee, take_step, &writing, error);
-	progress_clear();
+	ran = run(&writing, &machine, error);
 	read_build_ids(space);
-	if (!ran)
-		g_prefix_error(error, "%s: cannot be traced: ", space_program(space)->path);
 	return writing.recorder->close(writing.recorder, ran ? error : NULL) && ran;
 }
 
@@ -102,7 +141,9 @@ static bool publish(const struct synthesis *synthesis, const char *draft, GError
 			return false;
 	ptr_array_for_each(const struct image, image, synthesis->space->images)
 		if (!is_copied(image, synthesis->out) &&
-		    !manifest_copy(manifest, name_of_copy(image), image->path, 0777, error))
+		    !manifest_write(manifest, name_of_copy(image),
+				    g_bytes_get_data(image->bytes, NULL),
+				    g_bytes_get_size(image->bytes), 0777, error))
 			return false;
 	return manifest_move(manifest, FILE_NAME, draft, error);
 }

@@ -1,14 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #pragma once
 
-#include "src/sim/tracee.h"
+#include "harness/protocol.h"
+#include "harness/recording/qemu_process.h"
 
-/* Writes a trace for other tools to read, as `perf record` would on one CPU with its defaults. */
+/* Where perf seeks a kernel's code, below its --symfs. */
+#define SYNTHESIS_KERNEL "/boot/vmlinux"
+
+/* Writes a trace for other tools to read, as `perf record` would with its defaults. */
 struct synthesis {
+	struct space *space; /* its program's architecture decides between Intel PT and CoreSight */
 	struct tracee *tracee;
-	const struct space *space; /* its architecture decides between Intel PT and ETMv4 */
+	struct qemu_process *process; /* if there is no @tracee */
+	unsigned int cpus;
+	struct unit_choice unit;
+	bool with_kernel;
 	const char *out;
 	int cancel_fd;
+	step_sink *witness; /* unless NULL, it sees each step too */
+	void *data;
 	uint64_t insns; /* how many have run */
 };
 

@@ -158,18 +158,27 @@ static enum child_end watch(const struct child_spec *spec, GPid pid, struct poll
 	}
 }
 
-int child_start_logged(const struct child_spec *spec, GPid *pid, GError **error)
+GPid child_start(const struct child_spec *spec, int *log, GError **error)
 {
-	struct spawn_pipe log = { CHILD_LOG_FD };
+	struct spawn_pipe pipe = { CHILD_LOG_FD };
+	GPid pid = spawn(spec, &pipe, log ? 1 : 0, error);
 	struct rlimit data;
 
-	*pid = spawn(spec, &log, 1, error);
-	if (!*pid)
-		return -1;
+	if (!pid)
+		return 0;
 	getrlimit(RLIMIT_DATA, &data);
 	data.rlim_cur = MIN(data.rlim_cur, memory_for_children());
-	prlimit(*pid, RLIMIT_DATA, &data, NULL);
-	return log.ours;
+	prlimit(pid, RLIMIT_DATA, &data, NULL);
+	if (log)
+		*log = pipe.ours;
+	return pid;
+}
+
+bool child_has_ended(GPid pid)
+{
+	siginfo_t info = { 0 };
+
+	return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) || info.si_pid;
 }
 
 int child_stop(GPid pid)

@@ -25,6 +25,7 @@ struct child_spec {
 	bool drop_capabilities; /* run it without CAP_SYSLOG and CAP_SYS_CHROOT, if we may */
 	bool hide_kallsyms;	/* show it an empty /proc/kallsyms, if we may */
 	const struct child_consumer *consumer; /* may be NULL */
+	bool quiet;	 /* of spawn(): an output that has no pipe is discarded */
 	bool any_thread; /* of spawn(): it may outlive the thread that starts it */
 };
 
@@ -56,12 +57,14 @@ struct child *child_new(int status);
 void child_free(struct child *child);
 
 /*
- * Starts a program that shares our outputs and gets the writing end of a pipe as descriptor
- * CHILD_LOG_FD. Returns the reading end, or -1. The caller keeps the time, and calls child_stop().
+ * Starts a program that shares our outputs, and returns its id or 0. With @log, it gets a pipe as
+ * descriptor CHILD_LOG_FD, whose reading end that is. The caller keeps the time, and calls
+ * child_stop().
  * Nobody watches its memory, so allocations beyond memory_for_children() fail.
  */
 #define CHILD_LOG_FD 99
-int child_start_logged(const struct child_spec *spec, GPid *pid, GError **error);
+GPid child_start(const struct child_spec *spec, int *log, GError **error);
+bool child_has_ended(GPid pid);
 
 /* Kills the program's process group and returns the wait status. */
 int child_stop(GPid pid);

@@ -14,7 +14,7 @@ struct line_reader {
 	int fd, cancel_fd;
 	double seconds;
 	gint64 deadline;
-	bool ended;
+	bool ended, late;
 	size_t start, end;
 	char bytes[CAPACITY + 1];
 };
@@ -43,7 +43,9 @@ static bool refill(struct line_reader *reader, GError **error)
 	bool limited = reader->seconds > 0;
 	ssize_t size;
 
-	if ((limited && left_ms <= 0) || !poll(fds, G_N_ELEMENTS(fds), limited ? (int)left_ms : -1))
+	reader->late = (limited && left_ms <= 0) ||
+		       !poll(fds, G_N_ELEMENTS(fds), limited ? (int)left_ms : -1);
+	if (reader->late)
 		return set_error(error, "it is still running after %g seconds; see --timeout",
 				 reader->seconds);
 	if (fds[1].revents)
@@ -57,6 +59,11 @@ static bool refill(struct line_reader *reader, GError **error)
 	reader->end += (size_t)size;
 	reader->ended = !size;
 	return true;
+}
+
+bool line_reader_is_late(const struct line_reader *reader)
+{
+	return reader->late;
 }
 
 bool line_reader_next(struct line_reader *reader, char **line, GError **error)

@@ -14,3 +14,6 @@ void line_reader_free(struct line_reader *reader);
 
 /* Sets @line, valid until the next call and without its newline, or to NULL at the end. */
 bool line_reader_next(struct line_reader *reader, char **line, GError **error);
+
+/* Whether it has failed because its time is up. */
+bool line_reader_is_late(const struct line_reader *reader);

@@ -32,12 +32,15 @@ struct launch {
 
 static bool arrange_descriptors(const struct launch *launch)
 {
-	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
 
 	if (nothing < 0)
 		return false;
 	close_range(STDERR_FILENO + 1, UINT_MAX, CLOSE_RANGE_CLOEXEC);
 	if (dup2(nothing, STDIN_FILENO) < 0)
+		return false;
+	if (launch->spec->quiet &&
+	    (dup2(nothing, STDOUT_FILENO) < 0 || dup2(nothing, STDERR_FILENO) < 0))
 		return false;
 	for (unsigned int i = 0; i < launch->count; i++)
 		if (dup2(launch->ends[i], launch->pipes[i].theirs) < 0)

@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# The plugins that play trace units inside QEMU. Each has what it uses of the simulator's encoders.
+# The plugins that play trace units inside QEMU, and the one that follows a program in qemu-user. Each
+# has what it uses of the simulator.
 
 PLUGIN_SHARED := $(wildcard src/plugin/*.c) src/model/run.c
 PLUGIN_pt := $(wildcard src/plugin/pt/*.c) src/model/pt.c $(addprefix src/sim/pt_,writer.c stream.c non_flow.c)
 PLUGIN_coresight := $(wildcard src/plugin/coresight/*.c) $(addprefix src/sim/,coresight_layout.c etm_packets.c formatter.c)
-PLUGINS := $(filter $(notdir $(wildcard src/plugin/*)),coresight $(if $(LIBS_IPT),pt))
+PLUGIN_user := $(wildcard src/plugin/user/*.c) src/sim/qemu_exec.c
+PLUGINS := $(filter $(notdir $(wildcard src/plugin/*)),coresight user $(if $(LIBS_IPT),pt))
 
 all: $(PLUGINS:%=$(BUILD)/plugins/%.so)
 

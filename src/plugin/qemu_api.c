@@ -51,6 +51,8 @@ unsigned int qemu_plugin_mem_size_shift(uint32_t access);
 void *qemu_plugin_get_hwaddr(uint32_t access, uint64_t address);
 bool qemu_plugin_hwaddr_is_io(const void *hwaddr);
 uint64_t qemu_plugin_hwaddr_phys_addr(const void *hwaddr);
+const char *qemu_plugin_path_to_binary(void);
+uint64_t qemu_plugin_start_code(void);
 
 EXPORTED int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, char **argv);
 EXPORTED int qemu_plugin_version;
@@ -62,6 +64,8 @@ static struct {
 	const char *missing;
 	void (*translate)(struct qemu_block *block);
 	void (*exception)(unsigned int cpu, uint64_t from, uint64_t to);
+	qemu_syscall_fn *before_syscall;
+	qemu_result_fn *after_syscall;
 	void *insn_data;
 	GArray *(*get_registers)(void);
 	void (*read_register)(struct qemu_register *reg, GByteArray *value);
@@ -277,4 +281,42 @@ uint64_t qemu_register_read(struct qemu_register *reg)
 	qemu.read_register(reg, bytes);
 	memcpy(&value, bytes->data, MIN(bytes->len, sizeof(value)));
 	return value;
+}
+
+static void before_syscall(uint64_t id, unsigned int cpu, int64_t number, uint64_t a1, uint64_t a2,
+			   uint64_t a3, uint64_t a4, uint64_t a5, uint64_t a6, uint64_t a7,
+			   uint64_t a8)
+{
+	qemu.before_syscall(&(struct qemu_syscall){ number, { a1, a2, a3, a4, a5, a6 } });
+}
+
+static void after_syscall(uint64_t id, unsigned int cpu, int64_t number, int64_t result)
+{
+	qemu.after_syscall(result);
+}
+
+bool qemu_around_syscalls(qemu_syscall_fn *before, qemu_result_fn *after)
+{
+	void (*on_entry)(uint64_t, typeof(before_syscall) *) =
+		qemu_find("qemu_plugin_register_vcpu_syscall_cb");
+	void (*on_return)(uint64_t, typeof(after_syscall) *) =
+		qemu_find("qemu_plugin_register_vcpu_syscall_ret_cb");
+
+	if (!on_entry || !on_return || qemu.version >= API_PASSES_DATA)
+		return false;
+	qemu.before_syscall = before;
+	qemu.after_syscall = after;
+	on_entry(qemu.id, before_syscall);
+	on_return(qemu.id, after_syscall);
+	return true;
+}
+
+const char *qemu_program_path(void)
+{
+	return qemu_plugin_path_to_binary();
+}
+
+uint64_t qemu_program_code(void)
+{
+	return qemu_plugin_start_code();
 }

@@ -89,3 +89,20 @@ struct qemu_register *qemu_register_find(const char *name);
 
 /* The low 64 bits. */
 uint64_t qemu_register_read(struct qemu_register *reg);
+
+/* The rest is for qemu-user. */
+
+struct qemu_syscall {
+	int64_t number; /* in the guest's architecture */
+	uint64_t args[6];
+};
+
+typedef void qemu_syscall_fn(const struct qemu_syscall *call);
+typedef void qemu_result_fn(int64_t result);
+
+/* Both run in the calling thread, and @after also in a forked child. Fails from QEMU 11.1 on. */
+bool qemu_around_syscalls(qemu_syscall_fn *before, qemu_result_fn *after);
+
+/* The program, and the address of its first code segment. Call them in a callback. */
+const char *qemu_program_path(void);
+uint64_t qemu_program_code(void);

@@ -94,6 +94,7 @@ static enum insn_kind x86_kind(csh capstone, const cs_insn *decoded)
 	case X86_INS_SYSCALL:
 		return INSN_SYSCALL;
 	case X86_INS_INT:
+	case X86_INS_INT3:
 		return INSN_TRAP;
 	case X86_INS_CLI:
 		return INSN_CLI;
@@ -152,10 +153,9 @@ static enum insn_kind authenticated_branch_kind(const uint8_t *code)
 	return (word & 0xfe9ff800) == 0xd61f0800 ? kinds[word >> 21 & 3] : INSN_PLAIN;
 }
 
-static bool disassemble(struct classifier *classifier, const uint8_t *code, size_t size)
+static bool disassemble(struct classifier *classifier, const uint8_t *code, size_t size,
+			uint64_t address)
 {
-	uint64_t address = 0;
-
 	return cs_disasm_iter(classifier->capstone, &code, &size, &address, classifier->decoded);
 }
 
@@ -165,13 +165,23 @@ static bool decode_x86(struct classifier *classifier, const uint8_t *code, size_
 	if (!narrow && classify_rare(code, size, insn))
 		return true;
 	cs_option(classifier->capstone, CS_OPT_MODE, narrow ? CS_MODE_32 : CS_MODE_64);
-	if (!disassemble(classifier, code, size))
+	if (!disassemble(classifier, code, size, insn->ip))
 		return false;
 	insn->size = (uint8_t)classifier->decoded->size;
 	insn->kind = x86_kind(classifier->capstone, classifier->decoded);
 	if (size >= strlen(PTWRITE_MARK) && !memcmp(code, PTWRITE_MARK, strlen(PTWRITE_MARK)))
 		insn->kind = INSN_EMULATED_PTWRITE;
 	return true;
+}
+
+/* Arm's newer instructions are as long as any. If one branches, the machine will notice. */
+static void decode_arm64(struct classifier *classifier, const uint8_t *code, size_t size,
+			 struct insn *insn)
+{
+	insn->size = ARM64_INSN_BYTES;
+	insn->kind = size >= ARM64_INSN_BYTES ? authenticated_branch_kind(code) : INSN_PLAIN;
+	if (insn->kind == INSN_PLAIN && disassemble(classifier, code, size, insn->ip))
+		insn->kind = arm64_kind(classifier->decoded);
 }
 
 static bool decode(struct classifier *classifier, uint64_t ip, struct insn *insn, GError **error)
@@ -188,11 +198,7 @@ static bool decode(struct classifier *classifier, uint64_t ip, struct insn *insn
 	if (mapping->image->arch != ARCH_ARM64)
 		return decode_x86(classifier, code, size, mapping->image->is_32bit, insn) ||
 		       set_error(error, "Capstone does not know the instruction at %#" PRIx64, ip);
-	/* Arm's newer instructions are as long as any. If one branches, the machine will notice. */
-	insn->size = ARM64_INSN_BYTES;
-	insn->kind = size >= ARM64_INSN_BYTES ? authenticated_branch_kind(code) : INSN_PLAIN;
-	if (insn->kind == INSN_PLAIN && disassemble(classifier, code, size))
-		insn->kind = arm64_kind(classifier->decoded);
+	decode_arm64(classifier, code, size, insn);
 	return true;
 }
 
@@ -204,4 +210,27 @@ bool classify(struct classifier *classifier, uint64_t ip, struct insn *insn, GEr
 		return false;
 	*insn = *slot;
 	return true;
+}
+
+/* The target is the last operand. Its text is the same in all of Capstone's versions. */
+static uint64_t direct_target(const cs_insn *decoded)
+{
+	const char *number = g_strrstr(decoded->op_str, "0x");
+
+	return number ? g_ascii_strtoull(number, NULL, 16) : 0;
+}
+
+struct insn classify_code(struct classifier *classifier, uint64_t ip, const uint8_t *code,
+			  uint8_t size)
+{
+	struct insn insn = { ip };
+
+	if (space_program(classifier->space)->arch == ARCH_ARM64)
+		decode_arm64(classifier, code, size, &insn);
+	else
+		decode_x86(classifier, code, size, false, &insn);
+	insn.size = size;
+	if (insn.kind == INSN_CONDITIONAL || insn.kind == INSN_JUMP || insn.kind == INSN_CALL)
+		insn.next = direct_target(classifier->decoded);
+	return insn;
 }

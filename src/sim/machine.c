@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "src/sim/machine.h"
 
-#include <inttypes.h>
-
-#include "src/base/error.h"
-
 /* Ten seconds after boot. */
 #define START_TSC 24000000000ULL
 #define START_TSC_BEFORE_WRAP ((1ULL << 56) - SCHEDULER_TICKS - 2000)
@@ -16,35 +12,6 @@ enum {
 	KERNEL_CYCLES = 300,
 	STALL_CYCLES = 60,
 	STALL_ONE_IN = 32,
-};
-
-struct cpu {
-	uint64_t tsc, cycles;
-	unsigned int spare; /* the part of a tick that has passed, times the ratio */
-	unsigned int ratio_index, since_ratio, since_interrupt;
-	bool started;
-};
-
-struct thread {
-	struct tracee *tracee;
-	uint64_t ip;	/* 0 once it has ended */
-	uint64_t ready; /* when it last left a CPU */
-	unsigned int time_slices;
-	enum kernel_path path; /* by which it did so */
-	bool in_transaction;
-};
-
-struct machine {
-	const struct machine_options *options;
-	const struct space *space;
-	struct classifier *classifier;
-	step_sink *sink;
-	void *data;
-	GRand *random;
-	struct cpu cpus[MACHINE_MAX_CPUS], *cpu;
-	struct thread threads[MACHINE_MAX_THREADS], *thread;
-	bool idle;     /* the CPU runs its idle task, and not yet or no longer the thread */
-	GError *error; /* the first; after it, no step is taken */
 };
 
 static unsigned int ratio_of(const struct machine *machine)
@@ -65,17 +32,17 @@ static void spend(struct machine *machine, unsigned int cycles)
 static void emit(struct machine *machine, enum step_kind kind, struct insn insn)
 {
 	unsigned int cpu = (unsigned int)(machine->cpu - machine->cpus);
-	unsigned int thread = (unsigned int)(machine->thread - machine->threads);
+	const struct thread *thread = machine->thread;
 	struct step step = {
 		.kind = kind,
-		.buffer = machine->options->layout.per_cpu ? cpu : thread,
+		.buffer = machine->options->layout.per_cpu ? cpu : thread->tid - thread->pid,
 		.cpu = machine->options->layout.first_cpu + cpu,
-		.pid = machine->idle ? RUN_IDLE : RUN_PID,
-		.tid = machine->idle ? RUN_IDLE : RUN_PID + thread,
-		.peer_pid = machine->idle ? RUN_PID : RUN_IDLE,
-		.peer_tid = machine->idle ? RUN_PID + thread : RUN_IDLE,
-		.is_32bit = space_program(machine->space)->is_32bit,
-		.in_transaction = machine->thread->in_transaction,
+		.pid = machine->idle ? RUN_IDLE : thread->pid,
+		.tid = machine->idle ? RUN_IDLE : thread->tid,
+		.peer_pid = machine->idle ? thread->pid : RUN_IDLE,
+		.peer_tid = machine->idle ? thread->tid : RUN_IDLE,
+		.is_32bit = thread->is_32bit,
+		.in_transaction = thread->in_transaction,
 		.ratio = ratio_of(machine),
 		.tsc = machine->cpu->tsc,
 		.cycles = machine->cpu->cycles,
@@ -132,9 +99,36 @@ static void run_kernel(struct machine *machine, enum kernel_path path, enum kern
 	}
 }
 
-/* Takes the thread through the kernel and back, with no switch. */
-static void visit_kernel(struct machine *machine, enum kernel_path path)
+void machine_retire(struct machine *machine, struct insn insn)
 {
+	struct thread *thread = machine->thread;
+
+	if (insn_enters_kernel(&insn)) {
+		insn.next = kernel_ip(machine, thread->path, POINT_ENTRY) ?: insn.next;
+		insn.ends_trace = !machine->options->kernel;
+	}
+	spend(machine, insn_cycles(machine));
+	emit(machine, insn.kind == INSN_XABORT ? STEP_ABORT : STEP_INSN, insn);
+	if (insn.kind == INSN_XBEGIN || insn.kind == INSN_XEND || insn.kind == INSN_XABORT)
+		thread->in_transaction = insn.kind == INSN_XBEGIN;
+}
+
+void machine_interrupt(struct machine *machine, enum step_kind kind, enum kernel_path path)
+{
+	machine->thread->path = path;
+	pass_at(machine, kind, 2, machine->thread->ip, kernel_ip(machine, path, POINT_ENTRY));
+}
+
+void machine_next_ratio(struct machine *machine)
+{
+	machine->cpu->ratio_index++;
+	machine->cpu->spare = 0;
+	pass(machine, STEP_RATIO, 0);
+}
+
+void machine_visit_kernel(struct machine *machine)
+{
+	enum kernel_path path = machine->thread->path;
 	bool sampled = path == PATH_INTERRUPT && machine->options->layout.sampled;
 	uint64_t place = kernel_ip(machine, path, POINT_SAMPLE);
 
@@ -153,99 +147,6 @@ static void visit_kernel(struct machine *machine, enum kernel_path path)
 	run_kernel(machine, path, POINT_SAMPLE, POINT_END);
 }
 
-static bool advance(struct machine *machine, struct insn *insn)
-{
-	struct thread *thread = machine->thread;
-
-	if (machine->error || !classify(machine->classifier, thread->ip, insn, &machine->error))
-		return false;
-	/* Emulators report each round of a REP string; to a trace it is one instruction. */
-	do {
-		if (!thread->tracee->advance(thread->tracee, &thread->ip, &machine->error))
-			return false;
-	} while (thread->ip == insn->ip && insn->kind == INSN_PLAIN);
-	insn->next = thread->ip;
-	if (insn_enters_kernel(insn))
-		return !thread->in_transaction ||
-		       set_error(&machine->error, "it makes a system call inside a transaction");
-	return (insn->next && (insn_taken(insn) || insn->kind == INSN_XABORT ||
-			       insn->next == insn->ip + insn->size)) ||
-	       set_error(&machine->error,
-			 "it leaves the instruction at %#" PRIx64
-			 " in a way that no known branch explains",
-			 insn->ip);
-}
-
-/* An exit ends a time slice. So does an exec: a system call that goes on in another program. */
-static enum kernel_path path_of_call(const struct machine *machine, const struct insn *insn)
-{
-	const struct mapping *after = space_mapping_at(machine->space, insn->next);
-
-	if (!after || after->by_exec != space_mapping_at(machine->space, insn->ip)->by_exec)
-		return PATH_SYSCALL_SWITCHING;
-	return insn->kind == INSN_TRAP ? PATH_TRAP : PATH_SYSCALL;
-}
-
-static void retire(struct machine *machine, struct insn insn)
-{
-	struct thread *thread = machine->thread;
-
-	if (insn_enters_kernel(&insn)) {
-		thread->path = path_of_call(machine, &insn);
-		insn.next = kernel_ip(machine, thread->path, POINT_ENTRY) ?: insn.next;
-		insn.ends_trace = !machine->options->kernel;
-	}
-	spend(machine, insn_cycles(machine));
-	emit(machine, insn.kind == INSN_XABORT ? STEP_ABORT : STEP_INSN, insn);
-	if (insn.kind == INSN_XBEGIN || insn.kind == INSN_XEND || insn.kind == INSN_XABORT)
-		thread->in_transaction = insn.kind == INSN_XBEGIN;
-}
-
-static bool is_due(unsigned int *since, unsigned int every, bool possible)
-{
-	if (!every || ++*since < every || !possible)
-		return false;
-	*since = 0;
-	return true;
-}
-
-/* Runs the thread until it has entered the kernel on its way off the CPU. */
-static void run_user(struct machine *machine)
-{
-	const struct machine_options *options = machine->options;
-	struct thread *thread = machine->thread;
-	struct cpu *cpu = machine->cpu;
-	unsigned int used = 0;
-	struct insn insn;
-
-	while (advance(machine, &insn)) {
-		bool calls = insn_enters_kernel(&insn), open, preempted, interrupted;
-
-		retire(machine, insn);
-		open = !thread->in_transaction &&
-		       (options->interrupt_anywhere ? !calls : insn.kind == INSN_PLAIN);
-		preempted = is_due(&used, options->time_slice, open);
-		interrupted = is_due(&cpu->since_interrupt, options->interrupt_every, open);
-		if (calls && thread->path == PATH_SYSCALL_SWITCHING)
-			return;
-		if (is_due(&cpu->since_ratio, options->ratio_every, true)) {
-			cpu->ratio_index++;
-			cpu->spare = 0;
-			pass(machine, STEP_RATIO, 0);
-		}
-		if (preempted || interrupted) {
-			thread->path = preempted ? PATH_PREEMPTION : PATH_INTERRUPT;
-			pass_at(machine,
-				interrupted && options->faults ? STEP_FAULT : STEP_INTERRUPT, 2,
-				thread->ip, kernel_ip(machine, thread->path, POINT_ENTRY));
-		}
-		if (preempted)
-			return;
-		if (interrupted || calls)
-			visit_kernel(machine, thread->path);
-	}
-}
-
 /* From the scheduler on the path @from, over to the other task, which was left on the path @to. */
 static void switch_traced(struct machine *machine, enum kernel_path from, enum kernel_path to)
 {
@@ -257,10 +158,13 @@ static void switch_traced(struct machine *machine, enum kernel_path from, enum k
 	run_kernel(machine, to, POINT_SWITCH_IN, POINT_END);
 }
 
-static void switch_in(struct machine *machine)
+void machine_switch_in(struct machine *machine, struct thread *thread, unsigned int cpu)
 {
-	enum kernel_path path = machine->thread->path;
+	enum kernel_path path = thread->path;
 
+	machine->thread = thread;
+	machine->cpu = &machine->cpus[cpu];
+	machine->cpu->tsc = MAX(machine->cpu->tsc, thread->ready) + SCHEDULER_TICKS;
 	machine->idle = machine->options->layout.whole_cpus;
 	if (machine->idle) {
 		if (!machine->cpu->started) {
@@ -279,7 +183,7 @@ static void switch_in(struct machine *machine)
 	run_kernel(machine, path, POINT_SWITCH_IN, POINT_END);
 }
 
-static void switch_out(struct machine *machine)
+void machine_switch_out(struct machine *machine)
 {
 	enum kernel_path path = machine->thread->path;
 
@@ -287,47 +191,37 @@ static void switch_out(struct machine *machine)
 	if (machine->options->layout.whole_cpus) {
 		switch_traced(machine, path, PATH_IDLE);
 		run_kernel(machine, PATH_IDLE, POINT_ENTRY, POINT_WAKE);
-		return;
+	} else {
+		/* Turning tracing off looks like an interrupt into untraced code. */
+		if (machine->options->kernel)
+			pass_at(machine, STEP_INTERRUPT, 2,
+				kernel_ip(machine, path, POINT_SWITCH_OUT), 0);
+		pass(machine, STEP_SWITCH_OUT, KERNEL_CYCLES);
 	}
-	/* Turning tracing off looks like an interrupt into untraced code. */
-	if (machine->options->kernel)
-		pass_at(machine, STEP_INTERRUPT, 2, kernel_ip(machine, path, POINT_SWITCH_OUT), 0);
-	pass(machine, STEP_SWITCH_OUT, KERNEL_CYCLES);
+	machine->thread->ready = machine->cpu->tsc;
 }
 
-static void run_time_slice(struct machine *machine, struct thread *thread)
+void machine_start(struct machine *machine, const struct machine_options *options, step_sink *sink,
+		   void *data)
 {
-	unsigned int number = (unsigned int)(thread - machine->threads);
-	struct cpu *cpu = &machine->cpus[(number + thread->time_slices++ / 2) %
-					 machine->options->layout.cpus];
-
-	machine->thread = thread;
-	machine->cpu = cpu;
-	cpu->tsc = MAX(cpu->tsc, thread->ready) + SCHEDULER_TICKS;
-	switch_in(machine);
-	run_user(machine);
-	switch_out(machine);
-	thread->ready = cpu->tsc;
+	*machine = (struct machine){ options, sink, data, g_rand_new_with_seed(options->seed) };
+	for (unsigned int i = 0; i < options->layout.cpus; i++)
+		machine->cpus[i] =
+			(struct cpu){ .tsc = options->tsc_wraps ? START_TSC_BEFORE_WRAP : START_TSC,
+				      .ratio_index = i };
 }
 
-static void stop_whole_cpus(struct machine *machine)
+bool machine_stop(struct machine *machine, GError **error)
 {
 	for (machine->cpu = machine->cpus; machine->cpu < machine->cpus + MACHINE_MAX_CPUS;
 	     machine->cpu++)
 		if (machine->cpu->started)
 			pass_at(machine, STEP_INTERRUPT, KERNEL_CYCLES,
 				kernel_ip(machine, PATH_IDLE, POINT_WAKE), 0);
-}
-
-static struct thread *longest_waiting(struct machine *machine)
-{
-	struct thread *chosen = NULL;
-
-	for (struct thread *thread = machine->threads;
-	     thread < machine->threads + machine->options->layout.threads; thread++)
-		if (thread->ip && (!chosen || thread->ready < chosen->ready))
-			chosen = thread;
-	return chosen;
+	g_rand_free(machine->random);
+	if (machine->error)
+		g_propagate_error(error, machine->error);
+	return !machine->error;
 }
 
 struct traced_system machine_describe(const struct layout *layout, const struct space *space)
@@ -338,31 +232,4 @@ struct traced_system machine_describe(const struct layout *layout, const struct 
 		g_array_append_vals(
 			tasks, &(struct traced_task){ RUN_PID, RUN_PID + tasks->len, space }, 1);
 	return (struct traced_system){ *layout, run_clock, tasks };
-}
-
-bool machine_run(const struct machine_options *options, const struct space *space,
-		 struct tracee *const *tracees, step_sink *sink, void *data, GError **error)
-{
-	g_autoptr(GRand) random = g_rand_new_with_seed(options->seed);
-	struct machine machine = {
-		.options = options, .space = space, .sink = sink, .data = data, .random = random
-	};
-	struct thread *thread;
-
-	machine.classifier = classifier_new(space, &machine.error);
-	for (unsigned int i = 0; i < options->layout.cpus; i++)
-		machine.cpus[i] =
-			(struct cpu){ .tsc = options->tsc_wraps ? START_TSC_BEFORE_WRAP : START_TSC,
-				      .ratio_index = i };
-	for (unsigned int i = 0; !machine.error && i < options->layout.threads; i++) {
-		machine.threads[i] = (struct thread){ tracees[i], .path = PATH_PREEMPTION };
-		tracees[i]->advance(tracees[i], &machine.threads[i].ip, &machine.error);
-	}
-	while (!machine.error && (thread = longest_waiting(&machine)))
-		run_time_slice(&machine, thread);
-	stop_whole_cpus(&machine);
-	g_clear_pointer(&machine.classifier, classifier_free);
-	if (machine.error)
-		g_propagate_error(error, machine.error);
-	return !machine.error;
 }

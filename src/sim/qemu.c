@@ -127,9 +127,13 @@ static bool advance(struct tracee *tracee, uint64_t *ip, GError **error)
 			return qemu->started || set_error(error, "qemu did not run it");
 		}
 		if (!read_other(qemu, line, error))
-			break;
+			return false;
 	}
-	return false;
+	tracee->stopped = line_reader_is_late(qemu->log);
+	if (tracee->stopped)
+		g_clear_error(error);
+	*ip = 0;
+	return tracee->stopped;
 }
 
 static void qemu_free(struct tracee *tracee)

@@ -16,10 +16,9 @@ struct announced {
 	bool exec;
 };
 
-static void put_comm(struct perf_file *file, const struct image *program, uint16_t misc,
-		     const struct sample_id *id)
+void side_band_put_comm(struct perf_file *file, const char *name, uint16_t misc,
+			const struct sample_id *id)
 {
-	g_autofree char *name = g_path_get_basename(program->path);
 	struct {
 		uint32_t pid, tid;
 		char name[COMM_LENGTH];
@@ -27,6 +26,14 @@ static void put_comm(struct perf_file *file, const struct image *program, uint16
 
 	g_strlcpy(body.name, name, sizeof(body.name));
 	perf_file_record(file, PERF_RECORD_COMM, misc, &body, sizeof(body), id);
+}
+
+static void put_comm(struct perf_file *file, const struct image *program, uint16_t misc,
+		     const struct sample_id *id)
+{
+	g_autofree char *name = g_path_get_basename(program->path);
+
+	side_band_put_comm(file, name, misc, id);
 }
 
 /* The part of @mapping from @start to before @end, if there is any. */
@@ -49,15 +56,18 @@ static void put_mmap(struct perf_file *file, const struct space *space,
 	body.size = end - body.start;
 	body.offset = kernel ? space_function(space, KERNEL_ANCHOR).start :
 			       mapping->offset + body.start - mapping->start;
-	g_strlcpy(body.path, kernel ? "[kernel.kallsyms]" KERNEL_ANCHOR : mapping->image->path,
+	g_strlcpy(body.path,
+		  kernel	 ? "[kernel.kallsyms]" KERNEL_ANCHOR :
+		  mapping->image ? mapping->image->path :
+				   "//anon",
 		  sizeof(body.path));
 	perf_file_record(file, PERF_RECORD_MMAP2,
 			 kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER, &body,
 			 sizeof(body) - sizeof(body.path) + strlen(body.path) + 1, id);
 }
 
-static void put_mapping(struct perf_file *file, const struct space *space,
-			const struct mapping *mapping, const struct sample_id *id)
+void side_band_put_mapping(struct perf_file *file, const struct space *space,
+			   const struct mapping *mapping, const struct sample_id *id)
 {
 	struct range hole = space->unreported;
 
@@ -82,7 +92,7 @@ static void announce(struct side_band *band, guint index)
 		const struct mapping *mapping = &g_array_index(mappings, struct mapping, (*next)++);
 
 		if (!mapping->by_exec)
-			put_mapping(band->file, task->space, mapping, &id);
+			side_band_put_mapping(band->file, task->space, mapping, &id);
 	}
 }
 
@@ -98,7 +108,7 @@ static void announce_exec(struct side_band *band, guint index, uint64_t ip,
 	if (!here || !here->by_exec || *done)
 		return;
 	put_comm(band->file, here->image, PERF_RECORD_MISC_COMM_EXEC, id);
-	put_mapping(band->file, task->space, here, id);
+	side_band_put_mapping(band->file, task->space, here, id);
 	*done = true;
 }
 
@@ -114,14 +124,15 @@ void side_band_clear(struct side_band *band)
 	g_array_unref(band->announced);
 }
 
-static void put_exit(struct perf_file *file, const struct sample_id *id)
+void side_band_put_task(struct perf_file *file, enum perf_event_type type, uint32_t parent,
+			const struct sample_id *id)
 {
 	struct {
 		uint32_t pid, parent_pid, tid, parent_tid;
 		uint64_t time;
-	} body = { id->pid, 1, id->tid, 1, id->time };
+	} body = { id->pid, parent, id->tid, parent, id->time };
 
-	perf_file_record(file, PERF_RECORD_EXIT, 0, &body, sizeof(body), id);
+	perf_file_record(file, type, 0, &body, sizeof(body), id);
 }
 
 static void put_switch(const struct side_band *band, const struct step *step,
@@ -216,5 +227,5 @@ void side_band_step(struct side_band *band, const struct step *step)
 	if (band->system->layout.other_records && step->kind == STEP_SWITCH_IN)
 		put_other_records(band->file, &id);
 	if (band->exits && step->kind == STEP_SWITCH_OUT && !step->insn.ip)
-		put_exit(band->file, &id);
+		side_band_put_task(band->file, PERF_RECORD_EXIT, INIT_PID, &id);
 }

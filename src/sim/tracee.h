@@ -9,6 +9,7 @@ struct tracee {
 	/* Sets @ip to the next address, or to 0 once the thread has ended. */
 	bool (*advance)(struct tracee *tracee, uint64_t *ip, GError **error);
 	void (*free)(struct tracee *tracee);
+	bool stopped; /* that end has come from a time limit, at any instruction */
 };
 
 /*
@@ -45,7 +46,8 @@ struct qemu_run {
 
 /*
  * Follows the log of a single-threaded program, which it takes over and reads as far as it needs.
- * @space must hold that program alone, unmapped; the tracee maps it, its loader and its libraries.
+ * At the log's time limit, the thread is stopped.
+ * @space must start with that program, unmapped; the tracee maps it, its loader and its libraries.
  */
 struct tracee *qemu_tracee_new(struct line_reader *log, const struct qemu_run *run,
 			       struct space *space);
