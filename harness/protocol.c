@@ -24,6 +24,7 @@ static struct recorder *usual_pt_recorder(const char *path, const struct traced_
 					    .cyc = choice.timing == PT_TIMING_CYC,
 					    .mtc_period = MTC_PERIOD,
 					    .compress_returns = true,
+					    .full_ip_after_psb = true,
 					    .sync_every = SYNC_EVERY };
 
 	return pt_recorder_new(path, system, &options, NULL, error);

@@ -58,6 +58,10 @@ LIBRARY_OFFSET := $(call native_constant,LIBRARY_OFFSET)
 FREESTANDING := -O1 -ffreestanding -nostdlib -fpie -fno-stack-protector -U_FORTIFY_SOURCE
 FREESTANDING_arm64 := -mno-outline-atomics
 
+# Ordinary programs, which run under qemu-user. On arm64 they authenticate their returns.
+PROGRAMS := compiler family handlers libraries libraries.1.so libraries.2.so threads
+PROGRAM_FLAGS_arm64 := -march=armv8.3-a -mbranch-protection=pac-ret+leaf
+
 define note_missing
 @mkdir -p $(@D) && rm -f $(basename $@) $(basename $@).run
 @echo 'needs $(1), and run make again' >$@
@@ -82,6 +86,7 @@ else
 LACK_$(1) := $$(QEMU_$(1)): install qemu-user
 WORKLOADS += $$(addprefix $$(FOLDER_$(1))/,$$(call assembled,$(1)) \
 		lazy.$$(if $$(call program,$$(QEMU_$(1))),run,missing)) \
+	$$(addprefix $(BUILD)/workloads/programs-$(1)/,$$(PROGRAMS)) \
 	$$(addprefix $$(NATIVE_$(1))/,relay spin scenario library selftest stage record.sh) \
 	$(BUILD)/vpmu/$(1)/perfvet-vpmu.so $(BUILD)/guest/$(1)/init
 endif
@@ -134,6 +139,14 @@ $$(FOLDER_$(1))/%: workloads/trace/%.S $$(wildcard workloads/trace/*.inc)
 $$(FOLDER_$(1))/%: workloads/trace/%.$(1).S $$(wildcard workloads/trace/*.inc)
 	@mkdir -p $$(@D) && rm -f $$@.missing
 	$$(CC_$(1)) -nostdlib -static -no-pie -o $$@ $$<
+
+$(BUILD)/workloads/programs-$(1)/%: workloads/programs/%.c
+	@mkdir -p $$(@D)
+	$$(CC_$(1)) $$(LANGUAGE) $$(PROGRAM_FLAGS_$(1)) -O1 -pthread -o $$@ $$<
+
+$(BUILD)/workloads/programs-$(1)/libraries.%.so: workloads/programs/visitor.c
+	@mkdir -p $$(@D)
+	$$(CC_$(1)) $$(LANGUAGE) $$(PROGRAM_FLAGS_$(1)) -O1 -DEDITION=$$* -shared -fPIC -o $$@ $$<
 
 $$(FOLDER_$(1))/lazy.run: $$(wildcard workloads/dynamic/*)
 	@mkdir -p $$(@D)/lazy.lib && rm -f $$(@D)/lazy.missing

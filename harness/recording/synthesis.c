@@ -24,6 +24,7 @@
 struct writing {
 	struct synthesis *synthesis;
 	struct recorder *recorder;
+	unsigned int steps;
 };
 
 static bool take_step(const struct step *step, void *data, GError **error)
@@ -34,7 +35,9 @@ static bool take_step(const struct step *step, void *data, GError **error)
 	writing->recorder->step(writing->recorder, step);
 	if (synthesis->witness && !synthesis->witness(step, synthesis->data, error))
 		return false;
-	if (step->kind != STEP_INSN || ++synthesis->insns % LOOK_UP_EVERY)
+	if (step->kind == STEP_INSN)
+		synthesis->insns += 1U + step->insn.lead;
+	if (++writing->steps % LOOK_UP_EVERY)
 		return true;
 	progress_show("%.1f million instructions", (double)synthesis->insns / 1e6);
 	return !interrupt_pending(synthesis->cancel_fd) || set_error(error, "interrupted");

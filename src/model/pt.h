@@ -47,6 +47,7 @@ struct pt_options {
 	bool whole_crystal;
 	enum pt_branches branches;
 	bool compress_returns, long_tnt, defer_tips;
+	bool full_ip_after_psb; /* it is not compressed against the 0 that a PSB leaves */
 	bool verbose; /* with the packets and the long addresses that a CPU is free to add */
 	bool sleeps;  /* power events: the CPU sleeps in an untraced kernel, and at an MWAIT */
 	bool events;  /* Event Trace */

@@ -42,6 +42,7 @@ struct insn {
 	enum insn_kind kind;
 	uint8_t size;
 	bool ends_trace; /* it enters a kernel that is not traced, or leaves an address filter */
+	uint8_t lead;	 /* plain instructions before it that retire with it; 0 in a struct run */
 };
 
 enum step_kind {

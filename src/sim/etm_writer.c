@@ -181,10 +181,12 @@ static void put_branch(struct etm_writer *writer, const struct insn *insn)
 
 static void retire(struct etm_writer *writer, const struct insn *insn)
 {
+	unsigned int count = 1U + insn->lead;
+
 	writer->last = *insn;
-	writer->range_length++;
-	writer->since_sync++;
-	writer->since_timestamp++;
+	writer->range_length += count;
+	writer->since_sync += count;
+	writer->since_timestamp += count;
 	if (insn->kind == INSN_SYSCALL)
 		put_exception(writer, ETM_EXCEPTION_CALL, FLAG_SYSCALL,
 			      insn->ip + ARM64_INSN_BYTES);

@@ -7,7 +7,7 @@ static void enter_kernel(struct follower *follower, struct task *task, enum kern
 {
 	task->thread.path = path;
 	task->waiting.next = task->thread.ip;
-	machine_retire(&follower->machine, task->waiting);
+	machine_retire(&follower->machine, &task->waiting);
 	task->waiting = (struct insn){ 0 };
 	follower->horizon = MAX(follower->horizon, follower->machine.cpu->tsc);
 }
@@ -54,11 +54,11 @@ uint64_t follower_pause(struct follower *follower)
 	return follower->horizon += PAUSE_TICKS;
 }
 
-static void retire(struct follower *follower, struct insn insn, uint64_t next)
+static void retire(struct follower *follower, struct insn *insn, uint64_t next)
 {
-	insn.next = next;
+	insn->next = next;
 	machine_retire(&follower->machine, insn);
-	follower->used++;
+	follower->used += 1U + insn->lead;
 }
 
 /* An indirect branch to a signal handler cannot be told from a signal, and is taken for one. */
@@ -94,7 +94,7 @@ static void go_on_in_user(struct follower *follower, struct task *task, uint64_t
 	if (!follower->running)
 		switch_in(follower, task, task->waiting.ip);
 	if (leads_to(task, &task->waiting, ip)) {
-		retire(follower, task->waiting, ip);
+		retire(follower, &task->waiting, ip);
 		return;
 	}
 	/* It is begun again: the next round of a REP string, or an access that qemu repeats. */
@@ -137,13 +137,13 @@ static void leave_kernel(struct follower *follower, struct task *task, uint64_t 
 		switch_in(follower, task, postponed.ip ?: ip);
 	}
 	if (postponed.ip)
-		retire(follower, postponed, ip);
+		retire(follower, &postponed, ip);
 }
 
-void follower_run(struct follower *follower, struct task *task, uint64_t ip,
-		  const struct feed_block *block, const struct insn *last)
+void follower_run(struct follower *follower, struct task *task, const struct block *block)
 {
-	const uint8_t *size = block->sizes;
+	struct insn plain = block->plain;
+	uint64_t ip = block->start;
 
 	if (follower->running != task || follower->used >= follower->machine.options->time_slice)
 		switch_out(follower);
@@ -151,8 +151,8 @@ void follower_run(struct follower *follower, struct task *task, uint64_t ip,
 		leave_kernel(follower, task, ip);
 	else
 		go_on_in_user(follower, task, ip);
-	for (; size < block->sizes + block->begun - 1; ip += *size++)
-		retire(follower, (struct insn){ ip, .size = *size }, ip + *size);
-	task->unfinished = block->begun < block->count;
-	task->waiting = task->unfinished ? (struct insn){ ip, .size = *size } : *last;
+	if (plain.ip)
+		retire(follower, &plain, block->last.ip);
+	task->waiting = block->last;
+	task->unfinished = block->unfinished;
 }

@@ -11,12 +11,19 @@
 
 #define FOLLOWER_NESTED_SIGNALS 8
 
+/* Instructions that a thread has begun in a row. */
+struct block {
+	uint64_t start;
+	struct insn plain; /* the last but one, with all before it as its lead; or zeros */
+	struct insn last;  /* its @next is a direct branch's target */
+	bool unfinished;   /* qemu's block goes on, so @last may have faulted */
+};
+
 struct task {
 	struct thread thread;
 	struct process *process;
-	/* Its @ip is 0 if there is none, and its @next is a direct branch's target. */
-	struct insn waiting;
-	bool unfinished; /* it has not ended its block, so it may have faulted */
+	struct insn waiting; /* the last of its latest block; or zeros */
+	bool unfinished;
 	bool in_sigreturn;
 	/* For each handler that runs, the instruction whose outcome the signal has hidden. */
 	struct insn postponed[FOLLOWER_NESTED_SIGNALS];
@@ -30,9 +37,7 @@ struct follower {
 	uint64_t horizon;     /* what runs next may depend on what was done until this time */
 };
 
-/* @task runs the instructions that have begun of @block, which is at @ip and ends in @last. */
-void follower_run(struct follower *follower, struct task *task, uint64_t ip,
-		  const struct feed_block *block, const struct insn *last);
+void follower_run(struct follower *follower, struct task *task, const struct block *block);
 
 /* Ends the present time slice. Returns a time after all steps so far, and before all later ones. */
 uint64_t follower_pause(struct follower *follower);

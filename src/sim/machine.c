@@ -10,13 +10,14 @@ enum {
 	SCHEDULER_TICKS = 30000,
 	SWITCH_CYCLES = 200,
 	KERNEL_CYCLES = 300,
+	LEAD_CYCLES = 5,
 	STALL_CYCLES = 60,
 	STALL_ONE_IN = 32,
 };
 
 static unsigned int ratio_of(const struct machine *machine)
 {
-	return machine->options->ratios[machine->cpu->ratio_index % machine->options->ratio_count];
+	return machine->options->ratios[machine->cpu->ratio_index];
 }
 
 static void spend(struct machine *machine, unsigned int cycles)
@@ -29,7 +30,7 @@ static void spend(struct machine *machine, unsigned int cycles)
 	cpu->spare = scaled % ratio;
 }
 
-static void emit(struct machine *machine, enum step_kind kind, struct insn insn)
+static void emit(struct machine *machine, enum step_kind kind, const struct insn *insn)
 {
 	unsigned int cpu = (unsigned int)(machine->cpu - machine->cpus);
 	const struct thread *thread = machine->thread;
@@ -46,7 +47,7 @@ static void emit(struct machine *machine, enum step_kind kind, struct insn insn)
 		.ratio = ratio_of(machine),
 		.tsc = machine->cpu->tsc,
 		.cycles = machine->cpu->cycles,
-		.insn = insn,
+		.insn = *insn,
 	};
 
 	if (!machine->error)
@@ -58,7 +59,7 @@ static void pass_at(struct machine *machine, enum step_kind kind, unsigned int c
 		    uint64_t next)
 {
 	spend(machine, cycles + g_rand_int(machine->random) % (cycles / 4 + 1));
-	emit(machine, kind, (struct insn){ ip, next });
+	emit(machine, kind, &(struct insn){ ip, next });
 }
 
 static void pass(struct machine *machine, enum step_kind kind, unsigned int cycles)
@@ -95,22 +96,22 @@ static void run_kernel(struct machine *machine, enum kernel_path path, enum kern
 		if (insn.kind == INSN_SYSRET || insn.kind == INSN_IRET)
 			insn.next = machine->thread->ip;
 		spend(machine, insn_cycles(machine));
-		emit(machine, STEP_INSN, insn);
+		emit(machine, STEP_INSN, &insn);
 	}
 }
 
-void machine_retire(struct machine *machine, struct insn insn)
+void machine_retire(struct machine *machine, struct insn *insn)
 {
 	struct thread *thread = machine->thread;
 
-	if (insn_enters_kernel(&insn)) {
-		insn.next = kernel_ip(machine, thread->path, POINT_ENTRY) ?: insn.next;
-		insn.ends_trace = !machine->options->kernel;
+	if (insn_enters_kernel(insn)) {
+		insn->next = kernel_ip(machine, thread->path, POINT_ENTRY) ?: insn->next;
+		insn->ends_trace = !machine->options->kernel;
 	}
-	spend(machine, insn_cycles(machine));
-	emit(machine, insn.kind == INSN_XABORT ? STEP_ABORT : STEP_INSN, insn);
-	if (insn.kind == INSN_XBEGIN || insn.kind == INSN_XEND || insn.kind == INSN_XABORT)
-		thread->in_transaction = insn.kind == INSN_XBEGIN;
+	spend(machine, insn_cycles(machine) + LEAD_CYCLES * insn->lead);
+	emit(machine, insn->kind == INSN_XABORT ? STEP_ABORT : STEP_INSN, insn);
+	if (insn->kind == INSN_XBEGIN || insn->kind == INSN_XEND || insn->kind == INSN_XABORT)
+		thread->in_transaction = insn->kind == INSN_XBEGIN;
 }
 
 void machine_interrupt(struct machine *machine, enum step_kind kind, enum kernel_path path)
@@ -121,7 +122,7 @@ void machine_interrupt(struct machine *machine, enum step_kind kind, enum kernel
 
 void machine_next_ratio(struct machine *machine)
 {
-	machine->cpu->ratio_index++;
+	machine->cpu->ratio_index = (machine->cpu->ratio_index + 1) % machine->options->ratio_count;
 	machine->cpu->spare = 0;
 	pass(machine, STEP_RATIO, 0);
 }
@@ -208,7 +209,7 @@ void machine_start(struct machine *machine, const struct machine_options *option
 	for (unsigned int i = 0; i < options->layout.cpus; i++)
 		machine->cpus[i] =
 			(struct cpu){ .tsc = options->tsc_wraps ? START_TSC_BEFORE_WRAP : START_TSC,
-				      .ratio_index = i };
+				      .ratio_index = i % options->ratio_count };
 }
 
 bool machine_stop(struct machine *machine, GError **error)

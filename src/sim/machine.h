@@ -73,8 +73,8 @@ bool machine_stop(struct machine *machine, GError **error);
 /* Begins a time slice. The calls below act on that thread and CPU. */
 void machine_switch_in(struct machine *machine, struct thread *thread, unsigned int cpu);
 
-/* If @insn enters the kernel, set the thread's path first. */
-void machine_retire(struct machine *machine, struct insn insn);
+/* If @insn enters the kernel, set the thread's path first; @insn then gets its way in. */
+void machine_retire(struct machine *machine, struct insn *insn);
 
 /* Enters the kernel before the thread's next instruction, by a STEP_INTERRUPT or a STEP_FAULT. */
 void machine_interrupt(struct machine *machine, enum step_kind kind, enum kernel_path path);

@@ -38,15 +38,17 @@ static uint64_t crystal_edge(const struct pt_options *options, uint64_t crystal)
 	return tsc + (crystal_at(options, tsc) < crystal);
 }
 
-void pt_pass_time(struct pt_stream *stream, struct pt_timer *timer, const struct step *step,
-		  bool silently)
+/* Those that fall after the timer's time, and no later than @step. */
+static void put_mtcs(struct pt_stream *stream, struct pt_timer *timer, const struct step *step,
+		     bool silently)
 {
 	const struct pt_options *options = &stream->options;
 	unsigned int period = options->mtc_period;
-	uint64_t tsc = timer->tsc, cycles = stream->cycles;
+	uint64_t tsc = timer->tsc, cycles = stream->cycles,
+		 last = crystal_at(options, step->tsc) >> period;
 
-	for (uint64_t mtc = (crystal_at(options, tsc) >> period) + 1;
-	     options->mtc && !silently && mtc <= crystal_at(options, step->tsc) >> period; mtc++) {
+	for (uint64_t mtc = (crystal_at(options, tsc) >> period) + 1; !silently && mtc <= last;
+	     mtc++) {
 		stream->cycles = cycles + (crystal_edge(options, mtc << period) - tsc) *
 						  (step->cycles - cycles) / (step->tsc - tsc);
 		pt_stream_put_cyc(stream);
@@ -55,6 +57,14 @@ void pt_pass_time(struct pt_stream *stream, struct pt_timer *timer, const struct
 			(struct pt_packet){ .type = ppt_mtc, .payload.mtc.ctc = mtc & MTC_MASK },
 			(struct pt_sent_packet){ PACKET_MTC, mtc & MTC_MASK });
 	}
+	timer->next_mtc = crystal_edge(options, (last + 1) << period);
+}
+
+void pt_pass_time(struct pt_stream *stream, struct pt_timer *timer, const struct step *step,
+		  bool silently)
+{
+	if (stream->options.mtc && (step->tsc >= timer->next_mtc || silently))
+		put_mtcs(stream, timer, step, silently);
 	timer->tsc = step->tsc;
 	timer->ratio = step->ratio;
 	stream->cycles = step->cycles;

@@ -9,6 +9,7 @@
 struct pt_timer {
 	bool timed;
 	uint64_t tsc;
+	uint64_t next_mtc; /* none falls due before this TSC */
 	unsigned int ratio;
 };
 

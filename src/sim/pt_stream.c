@@ -41,7 +41,7 @@ void pt_stream_retire(struct pt_stream *stream, const struct step *step)
 {
 	if (stream->options.branches == PT_BRANCHES_NONE)
 		return;
-	stream->retired++;
+	stream->retired += 1U + step->insn.lead;
 	if (stream->packet_log)
 		g_array_append_vals(stream->packet_log->insns, step, 1);
 }
@@ -187,6 +187,7 @@ void pt_stream_put_psb(struct pt_stream *stream, uint64_t ip)
 	write_packet(stream, (struct pt_packet){ .type = ppt_psb },
 		     (struct pt_sent_packet){ PACKET_PSB, ip }, stream->retired);
 	stream->last_ip = 0;
+	stream->needs_full_ip |= stream->options.full_ip_after_psb;
 	stream->return_count = 0;
 }
 

@@ -166,7 +166,8 @@ static void retire(struct pt_writer *writer, const struct step *step)
 	pt_stream_retire(&writer->stream, step);
 	if (traces_branches(writer))
 		put_branch(writer, insn);
-	if (++writer->since_sync >= writer->stream.options.sync_every && insn->next &&
+	writer->since_sync += 1U + insn->lead;
+	if (writer->since_sync >= writer->stream.options.sync_every && insn->next &&
 	    !writer->asleep)
 		put_psb(writer, insn->ends_trace ? 0 : insn->next);
 }

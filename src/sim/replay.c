@@ -13,9 +13,9 @@
 #define REMEMBERED (1 << 15)
 
 struct known_block {
-	struct feed_block block;
+	struct feed_block fed;
 	unsigned int pid, changes; /* of the process that has run it */
-	struct insn last;
+	struct block block;
 	bool anonymous;
 };
 
@@ -178,24 +178,40 @@ static void explain(struct replay *replay, struct task *task, uint64_t address, 
 		    NULL, 0);
 }
 
-static bool learn_block(struct replay *replay, struct task *task, const struct feed_block *block,
+static struct block read_block(struct replay *replay, struct task *task,
+			       const struct feed_block *fed)
+{
+	struct block block = { process_address(task->process, fed->ip),
+			       .unfinished = fed->begun < fed->count };
+
+	block.last = (struct insn){ block.start, .size = fed->sizes[0] };
+	for (uint8_t i = 1; i < fed->begun; i++) {
+		block.plain = block.last;
+		block.plain.lead = i - 1;
+		block.last =
+			(struct insn){ block.last.ip + block.last.size, .size = fed->sizes[i] };
+	}
+	explain(replay, task, block.start, fed->code, 0);
+	if (block.unfinished)
+		return block;
+	block.last = classify_code(replay->classifier, block.last.ip, fed->code,
+				   MIN(block.last.size, FEED_INSN_BYTES));
+	explain(replay, task, block.last.ip, fed->code, block.last.size);
+	return block;
+}
+
+static bool learn_block(struct replay *replay, struct task *task, const struct feed_block *fed,
 			struct known_block *known)
 {
 	const struct process *process = task->process;
-	uint64_t ip = process_address(process, block->ip), last = ip;
-	uint8_t size;
 
-	if (!ip || !block->begun || block->begun > block->count || block->count > FEED_BLOCK_INSNS)
+	if (!fed->ip || !fed->begun || fed->begun > fed->count || fed->count > FEED_BLOCK_INSNS)
 		return false;
-	for (unsigned int i = 0; i < block->count - 1U; i++)
-		last += block->sizes[i];
-	size = MIN(block->sizes[block->count - 1], FEED_INSN_BYTES);
-	explain(replay, task, ip, block->code, 0);
-	if (block->begun == block->count)
-		explain(replay, task, last, block->code, size);
-	*known = (struct known_block){ *block, process->pid, process->changes,
-				       classify_code(replay->classifier, last, block->code, size),
-				       !space_mapping_at(process->space, ip)->image };
+	known->fed = *fed;
+	known->block = read_block(replay, task, fed);
+	known->pid = process->pid;
+	known->changes = process->changes;
+	known->anonymous = !space_mapping_at(process->space, known->block.start)->image;
 	return true;
 }
 
@@ -205,13 +221,12 @@ static bool take_block(struct replay *replay, struct task *task, const struct fe
 	const struct process *process = task->process;
 
 	if ((known->pid != process->pid || known->changes != process->changes ||
-	     memcmp(&known->block, block, sizeof(*block)) != 0) &&
+	     memcmp(&known->fed, block, sizeof(*block)) != 0) &&
 	    !learn_block(replay, task, block, known))
 		return set_error(&replay->follower.machine.error,
 				 "it has overwritten the memory of qemu's plugin");
 	replay->totals.anonymous += known->anonymous ? block->begun : 0;
-	follower_run(&replay->follower, task, process_address(process, block->ip), block,
-		     &known->last);
+	follower_run(&replay->follower, task, &known->block);
 	return true;
 }
 

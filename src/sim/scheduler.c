@@ -81,7 +81,7 @@ static void run_user(struct scheduler *scheduler, struct task *task, unsigned in
 
 		if (calls)
 			thread->path = path_of_call(scheduler->space, &insn);
-		machine_retire(machine, insn);
+		machine_retire(machine, &insn);
 		open = !thread->in_transaction &&
 		       (options->interrupt_anywhere ? !calls : insn.kind == INSN_PLAIN);
 		preempted = is_due(&used, options->time_slice, open);

@@ -208,9 +208,12 @@ static void put_other_records(struct perf_file *file, const struct sample_id *id
 
 void side_band_step(struct side_band *band, const struct step *step)
 {
-	const struct sample_id id = perf_file_sample_id(band->file, step);
 	const uint32_t task[] = { step->pid, step->tid };
+	struct sample_id id;
 
+	if (step->kind == STEP_INSN)
+		return;
+	id = perf_file_sample_id(band->file, step);
 	if (step->kind == STEP_START)
 		perf_file_record(band->file, PERF_RECORD_ITRACE_START, 0, task, sizeof(task), &id);
 	if (step->kind != STEP_SWITCH_IN && step->kind != STEP_SWITCH_OUT)
