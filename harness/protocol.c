@@ -109,6 +109,17 @@ const struct protocol *protocol_of_arch(enum arch arch)
 	return protocols[arch];
 }
 
+bool protocol_find_timing(const struct protocol *protocol, const char *name,
+			  struct unit_choice *choice, GError **error)
+{
+	g_autofree char *names = g_strjoinv(", ", (char **)protocol->timings);
+
+	for (choice->timing = 0; protocol->timings[choice->timing]; choice->timing++)
+		if (g_str_equal(protocol->timings[choice->timing], name))
+			return true;
+	return set_error(error, "this kind of trace has no timing '%s'; there are %s", name, names);
+}
+
 const struct protocol *protocol_of_file(const struct aux *aux, GError **error)
 {
 	table_for_each(protocol, protocols)

@@ -43,6 +43,10 @@ extern const struct protocol pt_protocol, etm_protocol;
 
 const struct protocol *protocol_of_arch(enum arch arch);
 
+/* Sets the timing of @choice. Fails, with a list of the names, if there is none of that @name. */
+bool protocol_find_timing(const struct protocol *protocol, const char *name,
+			  struct unit_choice *choice, GError **error);
+
 /* NULL, and an error that names the file, if it holds no trace or one of another kind. */
 const struct protocol *protocol_of_file(const struct aux *aux, GError **error);
 

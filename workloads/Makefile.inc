@@ -60,6 +60,8 @@ FREESTANDING_arm64 := -mno-outline-atomics
 
 # Ordinary programs, which run under qemu-user. On arm64 they authenticate their returns.
 PROGRAMS := compiler family handlers libraries libraries.1.so libraries.2.so threads
+# The loader tries a library's own address first, so the second takes the place of the first.
+VISITOR_TEXT := 0x20000000
 PROGRAM_FLAGS_arm64 := -march=armv8.3-a -mbranch-protection=pac-ret+leaf
 
 define note_missing
@@ -146,7 +148,8 @@ $(BUILD)/workloads/programs-$(1)/%: workloads/programs/%.c
 
 $(BUILD)/workloads/programs-$(1)/libraries.%.so: workloads/programs/visitor.c
 	@mkdir -p $$(@D)
-	$$(CC_$(1)) $$(LANGUAGE) $$(PROGRAM_FLAGS_$(1)) -O1 -DEDITION=$$* -shared -fPIC -o $$@ $$<
+	$$(CC_$(1)) $$(LANGUAGE) $$(PROGRAM_FLAGS_$(1)) -O1 -DEDITION=$$* -shared -fPIC \
+		-Wl,-Ttext-segment=$$(VISITOR_TEXT) -o $$@ $$<
 
 $$(FOLDER_$(1))/lazy.run: $$(wildcard workloads/dynamic/*)
 	@mkdir -p $$(@D)/lazy.lib && rm -f $$(@D)/lazy.missing

@@ -63,6 +63,12 @@ struct case_settings {
 	struct pt_options pt;
 	struct etm_options etm;
 
+	/* sim-program */
+	struct {
+		const char *command, *uses, *timing;
+		unsigned int trace;
+	} real;
+
 	/* sim-pt-packets and sim-etm-packets */
 	const char *packets;
 	bool audited;

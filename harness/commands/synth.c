@@ -125,18 +125,6 @@ static bool trace(const struct options *options, int cancel_fd, GError **error)
 	return written;
 }
 
-static bool choose_timing(struct options *options, GError **error)
-{
-	const char *const *names = protocol_of_arch(options->arch)->timings;
-	g_autofree char *list = g_strjoinv(", ", (char **)names);
-
-	while (options->timing && names[options->unit.timing] &&
-	       !g_str_equal(names[options->unit.timing], options->timing))
-		options->unit.timing++;
-	return names[options->unit.timing] ||
-	       set_error(error, "with --trace %s, --timing takes one of %s", options->kind, list);
-}
-
 static bool complete(struct options *options, GError **error)
 {
 	bool pt = !g_strcmp0(options->kind, "pt"), ete = !g_strcmp0(options->kind, "ete");
@@ -157,7 +145,9 @@ static bool complete(struct options *options, GError **error)
 
 	options->arch = pt ? ARCH_X86_64 : ARCH_ARM64;
 	options->unit.ete = ete;
-	return constraints_met(constraints, error) && choose_timing(options, error);
+	return constraints_met(constraints, error) &&
+	       (!options->timing || protocol_find_timing(protocol_of_arch(options->arch),
+							 options->timing, &options->unit, error));
 }
 
 static enum status synth(const struct command *command, char **argv, GError **error)

@@ -87,7 +87,7 @@ static bool spawn_qemu(struct qemu_process *process, GStrvBuilder *options, GStr
 	g_auto(GStrv) first = g_strv_builder_end(options), words = NULL;
 	g_autofree char *command = text_shell_words((const char *const *)first),
 			*sysroot = find_sysroot(program);
-	struct qemu_setup *setup = &process->setup;
+	struct exec_setup *setup = &process->setup;
 
 	setup->is_arm64 = process->arch == ARCH_ARM64;
 	g_strlcpy(setup->command, command, sizeof(setup->command));
@@ -207,7 +207,7 @@ static void pump(struct qemu_process *process, struct replay *replay)
 	       !(process->timed_out = g_get_monotonic_time() > deadline))
 		if ((chunk = feed_reader_next(process->reader)) && !replay_take(replay, chunk))
 			return;
-	child_stop(process->pid);
+	process->status = child_stop(process->pid);
 	process->pid = 0;
 	process->reader->draining = true;
 	while ((chunk = feed_reader_next(process->reader)) && replay_take(replay, chunk))

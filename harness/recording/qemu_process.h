@@ -14,12 +14,13 @@ struct qemu_process {
 	bool quiet;		 /* its outputs are discarded */
 
 	GPid pid; /* 0 unless qemu runs */
-	struct qemu_setup setup;
+	struct exec_setup setup;
 	/* One of these follows it: the plugin, or else qemu's log, which serves for one thread. */
 	struct feed_reader *reader;
 	struct tracee *tracee;
 
 	bool timed_out;
+	int status; /* as from wait(), once the plugin has followed it */
 	struct replay_totals totals;
 };
 

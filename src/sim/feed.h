@@ -77,14 +77,14 @@ struct feed_slot {
 };
 
 /* How programs are started, the first one as well as those that follow an exec. */
-struct qemu_setup {
+struct exec_setup {
 	char command[4 * PATH_MAX]; /* up to the program, quoted as for a shell */
 	char sysroot[PATH_MAX];
 	bool is_arm64;
 };
 
 struct feed {
-	struct qemu_setup setup;
+	struct exec_setup setup;
 	int reader;	     /* its process id */
 	atomic_bool closed;  /* nobody reads any more */
 	atomic_bool crowded; /* a thread has found no slot */

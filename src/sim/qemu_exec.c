@@ -70,7 +70,7 @@ char *qemu_follow_scripts(const char *sysroot, const char *path, GStrv *argv)
 	}
 }
 
-bool qemu_can_run(const struct qemu_setup *setup, const char *program)
+bool qemu_can_run(const struct exec_setup *setup, const char *program)
 {
 	Elf64_Ehdr header = { 0 };
 
@@ -79,7 +79,7 @@ bool qemu_can_run(const struct qemu_setup *setup, const char *program)
 	       header.e_machine == (setup->is_arm64 ? EM_AARCH64 : EM_X86_64);
 }
 
-GStrv qemu_exec_command(const struct qemu_setup *setup, const char *program, char *const *argv)
+GStrv qemu_exec_command(const struct exec_setup *setup, const char *program, char *const *argv)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_auto(GStrv) words = NULL;

@@ -17,6 +17,6 @@ char *qemu_host_path(const char *sysroot, const char *path);
 char *qemu_follow_scripts(const char *sysroot, const char *path, GStrv *argv);
 
 /* Whether that file is an executable program of the setup's architecture. */
-bool qemu_can_run(const struct qemu_setup *setup, const char *program);
+bool qemu_can_run(const struct exec_setup *setup, const char *program);
 
-GStrv qemu_exec_command(const struct qemu_setup *setup, const char *program, char *const *argv);
+GStrv qemu_exec_command(const struct exec_setup *setup, const char *program, char *const *argv);

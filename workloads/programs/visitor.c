@@ -11,7 +11,7 @@ int visit(int rounds)
 	volatile int sum = 0;
 
 	for (int i = 0; i < rounds; i++)
-		for (int j = 1; j < EDITION * EDITION; j++)
+		for (int j = 0; j < EDITION * EDITION; j++)
 			sum += i % 3 ? j : -1;
 	return sum;
 }

@@ -33,7 +33,7 @@ bool feed_writer_is_heard(void)
 	return !feed->closed;
 }
 
-const struct qemu_setup *feed_writer_setup(void)
+const struct exec_setup *feed_writer_setup(void)
 {
 	return &feed->setup;
 }

@@ -8,7 +8,7 @@
 
 bool feed_writer_open(const char *path);
 bool feed_writer_is_heard(void);
-const struct qemu_setup *feed_writer_setup(void);
+const struct exec_setup *feed_writer_setup(void);
 
 /* Callbacks for the first instruction of the struct feed_block in their data, and for the others.
  */

@@ -50,7 +50,7 @@ static char *resolve_own(const char *path)
 /* qemu would let the host run the new program. If this returns, it goes on to try that. */
 static void enter_execve(const uint64_t *args)
 {
-	const struct qemu_setup *setup = feed_writer_setup();
+	const struct exec_setup *setup = feed_writer_setup();
 	g_autofree char *path = resolve_own(args[0] ? in_host(args[0]) : ""), *program = NULL;
 	g_auto(GStrv) argv = copy_strings(args[1]), envp = copy_strings(args[2]), command = NULL;
 
