@@ -12,6 +12,7 @@
 #   make fuzz       fuzz our own parsers with clang, each for FUZZ_SECONDS
 #   make arm64-perf unpack Debian's arm64 perf, for the vpmu-etm cases
 #   make guests     the same, and Debian's kernels for --kernel; SUITE=trixie names a release
+#   make qemu-user  unpack a qemu-user that takes plugins, for synth on Debian 13 or later
 #   make install    copy it to PREFIX (/usr/local), under DESTDIR; `make uninstall` removes it
 #   make deb        a Debian package, in build/deb
 #   make perf-coverage PERF=path

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
 # Whole programs under qemu-user: this machine's own, and those of workloads/programs/.
+# The last case has the least that it takes to show a defect which they have found.
 
 - name: system
   about: Each branch of one of this machine's programs is decoded, in all its threads and processes.
@@ -9,8 +10,8 @@
   matrix:
     program:
       pipeline: {command: "sh -c 'seq 500 | sort -r | wc -l'", uses: seq sort wc}
-      compressor: {command: "xz -0 -T3 --block-size=4KiB -c /bin/true"}
-      perl: {command: "perl -MPOSIX -e 'print floor(2.5)'"}
+      compressor: {command: "xz -0 -T3 --block-size=256 -c /etc/passwd"}
+      perl: {command: "perl -MFcntl -e 'print O_RDWR'"}
       python: {command: "python3 -I -S -c 'print(1)'"}
   expect:
     decoding:
@@ -45,3 +46,15 @@
   trace: etm
   expect:
     decoding:
+
+- name: replaced-code
+  about: Code that is unmapped later is still decoded where it has run.
+  source: [sim-pt, sim-etm]
+  full: yes
+  program: call1 loop3( nop ) ; nop
+  code: replaced
+  buffers: cpu
+  timed: yes
+  itrace: b
+  expect:
+    trace:

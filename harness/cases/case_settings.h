@@ -57,7 +57,7 @@ struct case_settings {
 	/* sim-pt and sim-etm */
 	const char *program, *exec, *filtered_functions, *unmapped;
 	unsigned int rounds, sync_every, pt_clock;
-	bool verbose, exits, piped;
+	bool verbose, exits, piped, replaced;
 	struct machine_options machine;
 	struct trace_filter_options trace_filter;
 	struct pt_options pt;

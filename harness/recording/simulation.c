@@ -60,6 +60,7 @@ const struct setting simulation_settings[] = {
 	{ "pace", "usual", IN(machine.fast), .choices = "usual|fast" },
 	{ "verbose", "no", IN(verbose), .choices = NO_OR_YES },
 	{ "exits", "no", IN(exits), .choices = NO_OR_YES },
+	{ "code", "kept", IN(replaced), .choices = "kept|replaced" },
 	{ "seed", "1", IN(machine.seed), .max = G_MAXINT },
 	{ 0 },
 };
@@ -83,6 +84,11 @@ bool simulation_validate(const struct test_case *c, enum arch arch, GError **err
 		return set_error(error, "first-cpu needs per-CPU buffers");
 	if (layout->directory && c->settings.piped)
 		return set_error(error, "a pipe is no directory");
+	if (c->settings.replaced &&
+	    (layout->threads > 1 || !layout->timed || layout->kernel || c->settings.exits))
+		return set_error(
+			error,
+			"replaced code needs one thread and times, without the kernel or exits");
 	if (!*name == !*text)
 		return set_error(error, "this case needs 'workload' or 'program', and not both");
 	if (*c->settings.exec && !validate_exec(c, arch, error))
@@ -151,6 +157,7 @@ GPtrArray *simulation_load(const struct test_case *c, enum arch arch, struct cac
 
 	if (!tracees || (*exec && !add_exec(exec, arch, recording->space, cache, tracees, error)))
 		return NULL;
+	recording->space->replaced = c->settings.replaced;
 	for (uint64_t tid = RUN_PID; tid < RUN_PID + tracees->len; tid++)
 		g_array_append_val(recording->tids, tid);
 	return g_steal_pointer(&tracees);

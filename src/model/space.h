@@ -29,6 +29,7 @@ struct space {
 	GPtrArray *images; /* the program comes first */
 	GArray *mappings;
 	struct range unreported; /* code of which a recording knows nothing, as from a JIT */
+	bool replaced;		 /* after the run, anonymous memory is mapped over all the code */
 };
 
 struct space *space_new(void);

@@ -23,3 +23,7 @@ $(BUILD)/plugins/$(1).so: $$(PLUGIN_OBJECTS_$(1))
 endef
 
 $(foreach plugin,$(PLUGINS),$(eval $(call plugin_rule,$(plugin))))
+
+.PHONY: qemu-user
+qemu-user: all
+	src/plugin/fetch-qemu-user $(BUILD)/qemu-user

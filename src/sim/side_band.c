@@ -4,12 +4,17 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "src/base/each.h"
+
 #define COMM_LENGTH 16
 
 /* perf relocates the kernel's symbols by where this one is said to be. */
 #define KERNEL_ANCHOR "_text"
 
 #define BPF_CODE 0xffffffffc0100000
+
+/* Later than any estimate of the last instruction's time. */
+#define REPLACED_AFTER_NS 1000000
 
 struct announced {
 	guint mappings; /* how many of its space's */
@@ -206,9 +211,17 @@ static void put_other_records(struct perf_file *file, const struct sample_id *id
 	PUT_RECORD(file, PERF_RECORD_LOST_SAMPLES, id, 2);
 }
 
+static void put_replacements(struct perf_file *file, const struct space *space, struct sample_id id)
+{
+	id.time += REPLACED_AFTER_NS;
+	array_for_each(const struct mapping, old, space->mappings)
+		side_band_put_mapping(file, space, &(struct mapping){ old->start, old->size }, &id);
+}
+
 void side_band_step(struct side_band *band, const struct step *step)
 {
 	const uint32_t task[] = { step->pid, step->tid };
+	const struct space *space = traced_task(band->system, 0)->space;
 	struct sample_id id;
 
 	if (step->kind == STEP_INSN)
@@ -229,6 +242,8 @@ void side_band_step(struct side_band *band, const struct step *step)
 		put_switch(band, step, &id);
 	if (band->system->layout.other_records && step->kind == STEP_SWITCH_IN)
 		put_other_records(band->file, &id);
+	if (space->replaced && step->kind == STEP_SWITCH_OUT && !step->insn.ip)
+		put_replacements(band->file, space, id);
 	if (band->exits && step->kind == STEP_SWITCH_OUT && !step->insn.ip)
 		side_band_put_task(band->file, PERF_RECORD_EXIT, INIT_PID, &id);
 }

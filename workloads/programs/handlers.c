@@ -7,8 +7,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#define TICKS 10
-#define CALLS_AT_LEAST 20000
+#define TICKS 20
 
 static volatile int ticks, *page;
 static volatile unsigned int calls;
@@ -44,10 +43,11 @@ int main(void)
 		*nowhere = 1; /* NOLINT(clang-analyzer-core.NullDereference) */
 
 	signal(SIGALRM, on_tick);
-	setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 500 }, { 0, 500 } }, NULL);
-	while (ticks < TICKS || calls < CALLS_AT_LEAST)
-		call();
-	signal(SIGALRM, SIG_IGN);
+	for (int tick = 0; tick < TICKS; tick++) {
+		setitimer(ITIMER_REAL, &(struct itimerval){ .it_value.tv_usec = 50 }, NULL);
+		while (ticks == tick)
+			call();
+	}
 	printf("called %u\non_tick %d\n", calls, ticks);
 	return 0;
 }
