@@ -9,7 +9,6 @@
 #include "decoders/file/features.h"
 
 #define VDSO "[vdso]"
-#define KERNEL "[kernel.kallsyms]"
 
 struct binaries {
 	const char *root;
@@ -17,6 +16,7 @@ struct binaries {
 	bool same_kernel;      /* as the one that we run on */
 	GHashTable *build_ids; /* by path */
 	GHashTable *found;     /* by path and build id */
+	GMutex lock;
 };
 
 static void binary_free(void *data)
@@ -47,37 +47,17 @@ struct binaries *binaries_new(const struct perf_data *data, const char *symfs)
 				       feature_build_ids(data),
 				       g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 							     binary_free) };
+	g_mutex_init(&binaries->lock);
 	return binaries;
 }
 
 void binaries_free(struct binaries *binaries)
 {
+	g_mutex_clear(&binaries->lock);
 	g_free(binaries->cache);
 	g_hash_table_unref(binaries->build_ids);
 	g_hash_table_unref(binaries->found);
 	g_free(binaries);
-}
-
-/* perf cuts a build id to 20 bytes, and early perfs pad every one to that. */
-static bool has_build_id(GBytes *bytes, const char *wanted)
-{
-	g_autoptr(Elf) elf = elf_file_open(bytes);
-	g_autofree char *hex = elf_file_build_id(elf);
-
-	if (hex && strlen(hex) > 2 * PERF_BUILD_ID_BYTES)
-		hex[2 * PERF_BUILD_ID_BYTES] = '\0';
-	return hex && g_str_has_prefix(wanted, hex) &&
-	       !wanted[strlen(hex) + strspn(wanted + strlen(hex), "0")];
-}
-
-/* A recording may name anything, and opening a device or a FIFO could do harm or hang. */
-static GBytes *map_file(const char *path)
-{
-	g_autoptr(GMappedFile) file = path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ?
-					      g_mapped_file_new(path, FALSE, NULL) :
-					      NULL;
-
-	return file && g_mapped_file_get_length(file) ? g_mapped_file_get_bytes(file) : NULL;
 }
 
 static GBytes *own_vdso(void)
@@ -96,7 +76,7 @@ static bool offer(struct binary *binary, GBytes *bytes, const char *path, const 
 
 	if (!bytes || binary->bytes)
 		return false;
-	if (build_id && !has_build_id(bytes, build_id))
+	if (build_id && !elf_file_has_build_id(bytes, build_id))
 		return true;
 	binary->bytes = g_steal_pointer(&offered);
 	binary->path = g_strdup(path);
@@ -115,13 +95,13 @@ static const char *search(const struct binaries *binaries, const char *name, con
 					build_id + 2, vdso ? "vdso" : "elf") :
 			NULL;
 
-	if (g_str_has_prefix(name, KERNEL) ||
+	if (g_str_has_prefix(name, KERNEL_NAME) ||
 	    g_regex_match_simple("\\.ko(\\.\\w+)?$", name, G_REGEX_RAW, 0)) {
 		binary->skipped = true;
-		return "kernel code is not decoded";
+		return "kernel code comes only from `perf record --kcore`, or from --vmlinux";
 	}
-	stale = offer(binary, map_file(path), path, build_id);
-	offer(binary, map_file(cached), cached, build_id);
+	stale = offer(binary, elf_file_map(path), path, build_id);
+	offer(binary, elf_file_map(cached), cached, build_id);
 	if (vdso && (build_id || binaries->same_kernel))
 		offer(binary, own_vdso(), NULL, build_id);
 	binary->skipped = stale && !binary->bytes;
@@ -130,10 +110,12 @@ static const char *search(const struct binaries *binaries, const char *name, con
 
 const struct binary *binaries_find(struct binaries *binaries, const struct region *region)
 {
-	const char *name = g_str_has_prefix(region->path, KERNEL) ? KERNEL : region->path, *why;
+	const char *name = g_str_has_prefix(region->path, KERNEL_NAME) ? KERNEL_NAME : region->path,
+		   *why;
 	const char *build_id = region->build_id ?: g_hash_table_lookup(binaries->build_ids, name);
 	g_autofree char *key = g_strdup_printf(
 		"%s (%s%s)", name, build_id ? "build id " : "no build id", build_id ?: "");
+	g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&binaries->lock);
 	struct binary *binary = g_hash_table_lookup(binaries->found, key);
 
 	if (binary)
@@ -144,4 +126,17 @@ const struct binary *binaries_find(struct binaries *binaries, const struct regio
 				       binary->bytes ? "the file here ends before it" : why);
 	g_hash_table_insert(binaries->found, g_steal_pointer(&key), binary);
 	return binary;
+}
+
+GBytes *binaries_find_debug_file(const struct binaries *binaries, const struct binary *binary)
+{
+	g_autoptr(Elf) elf = elf_file_open(binary->bytes);
+	g_autofree char *id = elf_file_build_id(elf), *installed = NULL, *cached = NULL;
+
+	if (!id)
+		return NULL;
+	installed = g_strdup_printf("%s/usr/lib/debug/.build-id/%.2s/%s.debug", binaries->root, id,
+				    id + 2);
+	cached = g_strdup_printf("%s/.build-id/%.2s/%s/debug", binaries->cache, id, id + 2);
+	return elf_file_map(installed) ?: elf_file_map(cached);
 }

@@ -3,7 +3,7 @@
 
 #include "decoders/file/sideband.h"
 
-/* Finds the files that a recording's code came from, on this machine. */
+/* Finds the files that a recording's code came from, on this machine. Any thread may ask. */
 
 struct binary {
 	GBytes *bytes; /* NULL if it is missing */
@@ -21,3 +21,6 @@ char *binaries_cache(const char *symfs);
 
 /* A file with another build id than the recorded one counts as missing. */
 const struct binary *binaries_find(struct binaries *binaries, const struct region *region);
+
+/* The file with the symbols that were stripped from @binary, which must have bytes; or NULL. */
+GBytes *binaries_find_debug_file(const struct binaries *binaries, const struct binary *binary);

@@ -22,10 +22,10 @@ static Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header)
 }
 
 /* Labels come along with no size. Arm's "$x" and "$d" only mark code and data. */
-static void read_table(Elf *elf, GArray *symbols)
+void elf_symbols_add_table(Elf *elf, const char *section, GArray *symbols)
 {
 	GElf_Shdr header;
-	Elf_Data *table = elf_getdata(find_section(elf, ".symtab", &header), NULL);
+	Elf_Data *table = elf_getdata(find_section(elf, section, &header), NULL);
 	GElf_Sym entry;
 
 	for (int i = 0; gelf_getsym(table, i, &entry); i++) {
@@ -41,7 +41,7 @@ static void read_table(Elf *elf, GArray *symbols)
 }
 
 /* The stubs end their section, in the order of their slots in the global offset table. */
-static void read_stubs(Elf *elf, GArray *symbols)
+void elf_symbols_add_stubs(Elf *elf, GArray *symbols)
 {
 	GElf_Shdr plt, got, relocations, dynamic;
 	Elf_Data *entries = elf_getdata(find_section(elf, ".rela.plt", &relocations), NULL);
@@ -82,10 +82,10 @@ void elf_symbols_read(Elf *elf, struct image *image)
 	g_autoptr(GArray) all = g_array_new(TRUE, FALSE, sizeof(struct symbol));
 	uint64_t covered = 0;
 
-	read_table(elf, all);
+	elf_symbols_add_table(elf, ".symtab", all);
 	/* A stripped library also has stubs for indirect functions, in no known order. */
 	if (all->len)
-		read_stubs(elf, all);
+		elf_symbols_add_stubs(elf, all);
 	g_array_sort(all, by_address);
 	array_for_each(const struct symbol, symbol, all) {
 		uint64_t end = symbol->address + MAX(symbol->size, 1);

@@ -42,6 +42,24 @@ static void place_fields(struct perf_data_event *event)
 						     PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD));
 }
 
+/* In the other byte order, bit fields start at the other end of each byte. */
+static void read_attr(struct cursor bytes, struct perf_event_attr *attr)
+{
+	static const char widths[] = "448888"	/* up to read_format */
+				     "11111111" /* the flags */
+				     "448888448422448";
+	uint8_t *flags = (uint8_t *)attr + offsetof(typeof(*attr), read_format) + sizeof(uint64_t);
+
+	cursor_read_numbers(&bytes, attr, MIN(bytes.left, sizeof(*attr)), widths);
+	for (size_t i = 0; bytes.swapped && i < sizeof(uint64_t); i++) {
+		unsigned int bits = flags[i], mirrored = 0;
+
+		for (int bit = 0; bit < CHAR_BIT; bit++)
+			mirrored = mirrored << 1 | (bits >> bit & 1);
+		flags[i] = (uint8_t)mirrored;
+	}
+}
+
 bool perf_data_add_event(struct perf_data *data, struct cursor bytes, struct cursor ids,
 			 GError **error)
 {
@@ -54,7 +72,7 @@ bool perf_data_add_event(struct perf_data *data, struct cursor bytes, struct cur
 	event = g_new(struct perf_data_event, 1);
 	*event = (struct perf_data_event){ .index = data->attrs->len,
 					   .ids = ids.left / sizeof(uint64_t) };
-	cursor_read(&bytes, &event->attr, MIN(bytes.left, sizeof(event->attr)));
+	read_attr(bytes, &event->attr);
 	place_fields(event);
 	data->branch_counters |= !!(event->attr.branch_sample_type & PERF_BRANCH_HAS_COUNTERS);
 	g_ptr_array_add(data->attrs, event);

@@ -41,6 +41,7 @@ struct perf_part {
 struct perf_data {
 	char *path;
 	bool piped, directory;
+	bool swapped; /* it has the other byte order, and so do all cursors into it */
 	GArray *parts;
 	GPtrArray *attrs;
 	GHashTable *attr_by_id;
@@ -86,6 +87,15 @@ bool perf_data_walk(struct perf_data *data, record_visitor *visit, void *context
 
 /* Takes a record from @stream, or leaves it alone if it holds no whole one. */
 bool perf_record_take(struct cursor *stream, struct perf_record *record);
+
+/* Takes the body of an AUXTRACE record. */
+static inline struct perf_auxtrace perf_auxtrace_take(struct cursor *body)
+{
+	struct perf_auxtrace trace;
+
+	cursor_read_numbers(body, &trace, sizeof(trace), "8884");
+	return trace;
+}
 
 /* Fails if reading @body, a copy of @record's, has run past its end. */
 bool perf_record_suffices(const struct perf_record *record, const struct cursor *body,

@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "decoders/file/perf_input.h"
+#include "src/base/each.h"
 #include "src/base/error.h"
 
 /* The file with the header, while that is being read. */
@@ -33,7 +35,7 @@ static struct cursor take_section(struct opening *opening, struct cursor *table)
 {
 	struct perf_section section;
 
-	cursor_read(table, &section, sizeof(section));
+	cursor_read_numbers(table, &section, sizeof(section), "8");
 	return table->overrun ? *table : slice(opening, section);
 }
 
@@ -134,20 +136,43 @@ static bool read_sections(struct opening *opening, GError **error)
 }
 
 /* The first format's magic is the same in either byte order, so there the header's size tells. */
-static const char *why_unreadable(struct cursor file)
+static bool is_swapped(struct cursor file)
 {
-	uint64_t magic, size;
+	uint64_t magic = cursor_u64(&file), size = cursor_u64(&file);
 
-	if (!file.left)
-		return "the file is empty";
-	magic = cursor_u64(&file);
-	size = cursor_u64(&file);
-	if (magic == GUINT64_SWAP_LE_BE(PERF_FILE_MAGIC) ||
-	    (magic == PERF_FILE_MAGIC_V1 && size && !(uint32_t)size))
-		return "a perf.data of the other byte order (endianness), which is not read";
-	return magic == PERF_FILE_MAGIC || magic == PERF_FILE_MAGIC_V1 ?
-		       NULL :
-		       "not a perf.data: it does not begin with PERFILE2";
+	return magic == GUINT64_SWAP_LE_BE(PERF_FILE_MAGIC) ||
+	       (magic == PERF_FILE_MAGIC_V1 && size && !(uint32_t)size);
+}
+
+/* The bitmap is made of longs, so a 32-bit producer's swapped words have their halves exchanged. */
+static void order_features(uint64_t *features)
+{
+	const uint64_t hostname = 1ULL << PERF_FEATURE_HOSTNAME;
+
+	if (*features & hostname || !(*features >> 32 & hostname))
+		return;
+	for (unsigned int i = 0; i < PERF_FEATURE_BITS / 64; i++)
+		features[i] = features[i] << 32 | features[i] >> 32;
+}
+
+static bool read_header(struct opening *opening, GError **error)
+{
+	struct perf_file_header *header = &opening->header;
+	struct cursor rest = opening->file;
+
+	if (!rest.left)
+		return refuse(opening, 0, error, "the file is empty");
+	if (!perf_is_magic(cursor_u64(&rest)))
+		return refuse(opening, 0, error,
+			      "not a perf.data: it does not begin with PERFILE2");
+	opening->data->swapped = opening->file.swapped = is_swapped(opening->file);
+	array_for_each(struct perf_part, part, opening->data->parts)
+		part->records.swapped = opening->data->swapped;
+	rest = opening->file;
+	cursor_read_numbers(&rest, header, MIN(rest.left, sizeof(*header)), "8");
+	if (rest.swapped)
+		order_features(header->features);
+	return true;
 }
 
 bool perf_header_read(struct perf_data *data, GError **error)
@@ -155,12 +180,10 @@ bool perf_header_read(struct perf_data *data, GError **error)
 	struct perf_part *part = &g_array_index(data->parts, struct perf_part, 0);
 	struct opening opening = { data, part, perf_part_bytes(part) };
 	struct perf_file_header *header = &opening.header;
-	struct cursor rest = opening.file;
 	size_t size = sizeof(*header);
 
-	if (why_unreadable(rest))
-		return refuse(&opening, 0, error, "%s", why_unreadable(rest));
-	cursor_read(&rest, header, MIN(rest.left, sizeof(*header)));
+	if (!read_header(&opening, error))
+		return false;
 	data->piped = header->size == PERF_PIPE_HEADER_SIZE;
 	/* The earliest headers end before the features. */
 	if (data->piped || header->size == HEADER_FIELD(features)) {

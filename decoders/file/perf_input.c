@@ -7,7 +7,6 @@
 
 #include "src/base/error.h"
 #include "src/base/folder.h"
-#include "src/model/perf_format.h"
 
 typedef FILE InputFile;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(InputFile, fclose)
@@ -24,7 +23,7 @@ static GBytes *map_copy(FILE *in, const char *path, GError **error)
 	g_autoptr(InputFile) copy = folder_nameless_file(error);
 	uint64_t block[1 << 13] = { 0 };
 	size_t size = fread(block, 1, sizeof(block[0]), in);
-	bool wanted = block[0] == PERF_FILE_MAGIC || block[0] == PERF_FILE_MAGIC_V1;
+	bool wanted = perf_is_magic(block[0]);
 
 	if (!copy)
 		return NULL;

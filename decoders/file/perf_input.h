@@ -2,6 +2,16 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
+
+#include "src/model/perf_format.h"
+
+/* Whether a perf.data may begin with @word, in either format and either byte order. */
+static inline bool perf_is_magic(uint64_t word)
+{
+	return word == PERF_FILE_MAGIC || word == GUINT64_SWAP_LE_BE(PERF_FILE_MAGIC) ||
+	       word == PERF_FILE_MAGIC_V1;
+}
 
 /*
  * Maps the file at @path, or standard input for "-". What cannot be mapped, such as a pipe, is

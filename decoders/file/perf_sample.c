@@ -27,7 +27,7 @@ static uint64_t word_at(const struct cursor *body, size_t offset)
 
 	if (body->left >= WORD && offset <= body->left - WORD)
 		memcpy(&word, body->at + offset, WORD);
-	return word;
+	return body->swapped ? GUINT64_SWAP_LE_BE(word) : word;
 }
 
 /*
@@ -76,8 +76,11 @@ static void read_head(struct cursor *body, uint64_t type, struct event *event)
 	read_word(body, type & PERF_SAMPLE_TIME, event, FIELD_TIME, &event->time);
 	read_word(body, type & PERF_SAMPLE_ADDR, event, FIELD_ADDR, &event->addr);
 	cursor_take(body, bytes_for(type & (PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID)));
-	read_word(body, type & PERF_SAMPLE_CPU, event, FIELD_CPU, &event->cpu);
-	event->cpu &= UINT32_MAX;
+	if (type & PERF_SAMPLE_CPU) {
+		event->cpu = cursor_u32(body);
+		cursor_take(body, sizeof(uint32_t));
+		event->known |= FIELD_CPU;
+	}
 	read_word(body, type & PERF_SAMPLE_PERIOD, event, FIELD_PERIOD, &event->period);
 }
 
@@ -263,6 +266,6 @@ bool perf_sample_glance(const struct perf_data *data, const struct perf_record *
 		 (PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_RAW | TAIL_FIELDS)) ||
 	       has_rest(data,
 			(struct cursor){ body->at + event->head_bytes,
-					 body->left - event->head_bytes },
+					 body->left - event->head_bytes, .swapped = body->swapped },
 			glance);
 }

@@ -38,10 +38,15 @@ static inline bool take_record(struct cursor *stream, struct perf_record *record
 		return false;
 	__builtin_prefetch(at + MIN(stream->left, PREFETCH_BYTES));
 	memcpy(&header, at, sizeof(header));
+	if (stream->swapped)
+		header = (struct perf_event_header){ GUINT32_SWAP_LE_BE(header.type),
+						     GUINT16_SWAP_LE_BE(header.misc),
+						     GUINT16_SWAP_LE_BE(header.size) };
 	record->header = header;
 	if (header.size < sizeof(header) || header.size > stream->left)
 		return false;
-	record->body = (struct cursor){ at + sizeof(header), header.size - sizeof(header) };
+	record->body = (struct cursor){ at + sizeof(header), header.size - sizeof(header),
+					.swapped = stream->swapped };
 	if (header.type == PERF_RECORD_AUXTRACE || header.type == PERF_RECORD_HEADER_TRACING_DATA)
 		payload = payload_bytes(header.type, record->body);
 	if (payload > stream->left - header.size)
@@ -108,7 +113,9 @@ static bool learn(struct perf_data *data, const struct perf_record *record, GErr
 
 static bool visit_inflated(struct walk *walk, const struct perf_record *outer, GError **error)
 {
-	struct cursor stream = { .at = walk->inflated->data, .left = walk->inflated->len };
+	struct cursor stream = { .at = walk->inflated->data,
+				 .left = walk->inflated->len,
+				 .swapped = walk->data->swapped };
 	struct perf_record record = { .offset = outer->offset,
 				      .part = outer->part,
 				      .inflated = true };

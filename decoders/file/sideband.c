@@ -72,9 +72,12 @@ static void read_mapping(struct sideband *sideband, const struct perf_event_head
 	struct change change = { time };
 	g_autofree char *path = NULL;
 
-	cursor_read(body, &where, sizeof(where));
-	if (header->type == PERF_RECORD_MMAP2)
-		cursor_read(body, &more, sizeof(more));
+	cursor_read_numbers(body, &where, sizeof(where), "448");
+	if (header->type == PERF_RECORD_MMAP2) {
+		cursor_read(body, more.identity, sizeof(more.identity));
+		more.protection = cursor_u32(body);
+		more.flags = cursor_u32(body);
+	}
 	note_task(sideband, where.pid, where.tid);
 	if (!body->left || (where.pid != KERNEL_PID && !(more.protection & PROT_EXEC)))
 		return;
@@ -94,7 +97,7 @@ static void read_fork(struct sideband *sideband, uint16_t misc, struct cursor *b
 		uint32_t pid, parent, tid;
 	} fork;
 
-	cursor_read(body, &fork, sizeof(fork));
+	cursor_read_numbers(body, &fork, sizeof(fork), "4");
 	note_task(sideband, fork.pid, fork.tid);
 	if (fork.pid != fork.parent && !(misc & PERF_RECORD_MISC_FORK_EXEC))
 		note(sideband->processes, fork.pid, (struct change){ time, fork.parent });
@@ -211,6 +214,16 @@ static struct history history_at(GHashTable *table, uint32_t key, uint64_t time)
 			high = middle;
 	}
 	return history;
+}
+
+const struct region *sideband_kernel(const struct sideband *sideband)
+{
+	struct history history = history_at(sideband->processes, KERNEL_PID, END_OF_TIME);
+
+	for (const struct change *change = history.first; change != history.end; change++)
+		if (change->region.path && g_str_has_prefix(change->region.path, KERNEL_NAME))
+			return &change->region;
+	return NULL;
 }
 
 uint32_t sideband_running(const struct sideband *sideband, uint32_t cpu, uint64_t time,

@@ -11,6 +11,9 @@
 /* For a trace with no clock, all that has ever happened counts. */
 #define END_OF_TIME UINT64_MAX
 
+/* The name of the kernel's own mapping begins so. */
+#define KERNEL_NAME "[kernel.kallsyms]"
+
 /* Part of a file, as a process has it in memory. */
 struct region {
 	uint64_t start, size, offset;
@@ -20,6 +23,9 @@ struct region {
 
 struct sideband *sideband_read(struct perf_data *data, GError **error);
 void sideband_free(struct sideband *sideband);
+
+/* The mapping of the kernel's own text, or NULL. */
+const struct region *sideband_kernel(const struct sideband *sideband);
 
 /* NO_TASK if no record names the thread. */
 uint32_t sideband_pid(const struct sideband *sideband, uint32_t tid);

@@ -112,7 +112,7 @@ static void take_id_index(struct file_checks *file, struct counters *counters, s
 		} entry;
 		void *key;
 
-		cursor_read(&body, &entry, sizeof(entry));
+		cursor_read_numbers(&body, &entry, sizeof(entry), "8");
 		if (entry.cpu != -1 && entry.tid != -1 &&
 		    g_hash_table_lookup_extended(file->data->attr_by_id, &entry.id, &key, NULL))
 			g_hash_table_add(counters->spread, key);

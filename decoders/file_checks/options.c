@@ -34,8 +34,10 @@ static bool take_record(struct file_checks *file, void *state, const struct perf
 	struct cursor body = record->body;
 
 	if (record->header.type == PERF_RECORD_AUXTRACE_INFO &&
-	    (uint32_t)cursor_u64(&body) == AUXTRACE_INTEL_PT)
-		cursor_read(&body, state, sizeof(struct pt_info));
+	    cursor_u32(&body) == AUXTRACE_INTEL_PT) {
+		cursor_take(&body, sizeof(uint32_t));
+		cursor_read_numbers(&body, state, sizeof(struct pt_info), "8");
+	}
 	return true;
 }
 

@@ -57,7 +57,7 @@ static void follow_index(struct trace *trace, const struct perf_record *record)
 	struct cursor rest = trace->index;
 	struct perf_section entry;
 
-	cursor_read(&rest, &entry, sizeof(entry));
+	cursor_read_numbers(&rest, &entry, sizeof(entry), "8");
 	if (entry.offset == record->offset && entry.size == record->header.size)
 		trace->index = rest;
 	else
@@ -74,7 +74,7 @@ static bool take_auxtrace(struct file_checks *file, struct trace *trace,
 
 	if (trace->indexed && !trace->unindexed)
 		follow_index(trace, record);
-	cursor_read(&body, &chunk, sizeof(chunk));
+	chunk = perf_auxtrace_take(&body);
 	if (body.overrun)
 		return set_error(error, "an AUXTRACE record is shorter than its fields");
 	per_cpu = chunk.cpu != NO_CPU;
@@ -117,7 +117,7 @@ static void take_aux(struct file_checks *file, struct trace *trace, struct curso
 {
 	struct aux_record aux;
 
-	cursor_read(&body, &aux, sizeof(aux));
+	cursor_read_numbers(&body, &aux, sizeof(aux), "8");
 	file->losses.truncated += !!(aux.flags & PERF_AUX_FLAG_TRUNCATED);
 	file->losses.partial += !!(aux.flags & PERF_AUX_FLAG_PARTIAL);
 	file->losses.collided += !!(aux.flags & PERF_AUX_FLAG_COLLISION);

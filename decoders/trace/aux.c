@@ -31,6 +31,14 @@ static void add_start(struct aux *aux, struct cursor *body, const struct event *
 	g_array_append_val(aux->starts, start);
 }
 
+static void read_info(struct aux *aux, struct cursor body)
+{
+	uint64_t word = cursor_u32(&body);
+
+	for (cursor_take(&body, sizeof(uint32_t)); !body.overrun; word = cursor_u64(&body))
+		g_array_append_val(aux->info, word);
+}
+
 static bool read_record(const struct perf_record *record, void *context, GError **error)
 {
 	struct cursor body = record->body;
@@ -41,11 +49,10 @@ static bool read_record(const struct perf_record *record, void *context, GError 
 	switch (record->header.type) {
 	case PERF_RECORD_AUXTRACE_INFO:
 		if (!aux->info->len)
-			g_array_append_vals(aux->info, body.at,
-					    (guint)(body.left / sizeof(uint64_t)));
+			read_info(aux, body);
 		break;
 	case PERF_RECORD_TIME_CONV:
-		cursor_read(&body, &aux->clock, sizeof(aux->clock));
+		cursor_read_numbers(&body, &aux->clock, sizeof(aux->clock), "8");
 		break;
 	case PERF_RECORD_AUX:
 		if (!perf_sample_parse(aux->data, record, &sample, error))
@@ -64,7 +71,7 @@ static bool read_record(const struct perf_record *record, void *context, GError 
 				    g_memdup2(&(uint64_t){ cursor_u64(&body) }, sizeof(uint64_t)));
 		break;
 	case PERF_RECORD_AUXTRACE:
-		cursor_read(&body, &trace, sizeof(trace));
+		trace = perf_auxtrace_take(&body);
 		g_array_append_vals(aux->chunks,
 				    &(struct aux_chunk){ trace.idx, trace.cpu, trace.tid,
 							 trace.offset, trace.reference,

@@ -51,11 +51,13 @@ bool trace_input_skips_code(const struct trace_input *input, uint32_t tid, uint6
 {
 	struct region region;
 
-	return input->sideband &&
-	       (ip >= KERNEL_START ||
-		(sideband_region(input->sideband, sideband_pid(input->sideband, tid), END_OF_TIME,
-				 ip, &region) &&
-		 binaries_find(input->binaries, &region)->skipped));
+	if (!input->sideband)
+		return false;
+	if (ip >= KERNEL_START)
+		return !kernel_code_find(input->kernel, ip, END_OF_TIME).size;
+	return sideband_region(input->sideband, sideband_pid(input->sideband, tid), END_OF_TIME, ip,
+			       &region) &&
+	       binaries_find(input->binaries, &region)->skipped;
 }
 
 void aux_queue_add_gap(struct aux_queue *queue, enum gap_cause cause, struct trace_item gap)
@@ -87,8 +89,12 @@ void aux_queue_enter(struct aux_queue *queue, uint32_t tid)
 	queue->pid = sideband ? sideband_pid(sideband, tid) : tid;
 	queue->until = END_OF_TIME;
 	queue->code = (struct code){ 0 };
-	if (sideband)
-		sideband_next_mapping(sideband, queue->pid, time_of_records(queue), &queue->until);
+	if (!sideband)
+		return;
+	sideband_next_mapping(sideband, queue->pid, time_of_records(queue), &queue->until);
+	if (queue->input->kernel->pokes)
+		queue->pokes = text_pokes_count(queue->input->kernel->pokes, time_of_records(queue),
+						&queue->until);
 }
 
 static bool find_in_space(struct aux_queue *queue, const struct space *space, uint64_t ip)
@@ -110,6 +116,18 @@ static bool find_in_space(struct aux_queue *queue, const struct space *space, ui
 	return ip < end;
 }
 
+static bool find_in_kernel(struct aux_queue *queue, uint64_t ip)
+{
+	struct kernel_code *kernel = queue->input->kernel;
+
+	queue->code = kernel_code_find(kernel, ip, time_of_records(queue));
+	queue->no_code_reason =
+		kernel->is_kcore ?
+			"no code: kcore lacks it, as it does BPF programs and later modules" :
+			"no code: vmlinux lacks it, as it does all modules";
+	return queue->code.size;
+}
+
 bool aux_queue_find_code(struct aux_queue *queue, uint64_t ip)
 {
 	const struct binary *binary;
@@ -119,6 +137,8 @@ bool aux_queue_find_code(struct aux_queue *queue, uint64_t ip)
 
 	if (queue->input->space)
 		return find_in_space(queue, queue->input->space, ip);
+	if (ip >= KERNEL_START && queue->input->kernel->path)
+		return find_in_kernel(queue, ip);
 	if (!sideband_region(queue->input->sideband, queue->pid, time_of_records(queue), ip,
 			     &region)) {
 		queue->no_code_reason = queue->pid == NO_TASK ?

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "decoders/code/binaries.h"
+#include "decoders/code/kernel_code.h"
 #include "decoders/trace/aux.h"
 #include "src/model/space.h"
 #include "src/model/trace_item.h"
@@ -13,21 +14,14 @@ struct trace_input {
 	const struct aux *aux;
 	const struct sideband *sideband;
 	struct binaries *binaries;
+	struct kernel_code *kernel;
 	/*
-	 * Unless NULL, code comes from here and not by those two, so that a fault in the file's
+	 * Unless NULL, code comes from here and not by those three, so that a fault in the file's
 	 * records cannot hide one in its trace. Other programs' Intel PT is then passed over.
 	 */
 	const struct space *space;
 	bool instructions; /* whether those are wanted, beside the branches */
 	bool timed;	   /* whether the queues' times are on the clock of the file's records */
-};
-
-/* Bytes of code, and where a process has them. */
-struct code {
-	uint64_t start, size;
-	const uint8_t *bytes;
-	const char *path; /* of their file, or NULL */
-	uint64_t offset;  /* in it */
 };
 
 struct aux_queue {
@@ -51,6 +45,7 @@ struct aux_queue {
 	uint8_t isa, level;
 	uint32_t pid, tid;
 	uint64_t time, until;	    /* the thread and its mappings stay as they are before @until */
+	unsigned int pokes;	    /* how often the kernel has changed its code by then */
 	struct code code;	    /* the latest that was found */
 	const char *no_code_reason; /* of the latest search that failed */
 };

@@ -4,20 +4,33 @@
 #include "src/base/each.h"
 #include "src/base/error.h"
 
-struct trace_file *trace_file_open(const char *path, const char *symfs, GError **error)
+static bool has_trace_in_samples(const struct aux *aux)
+{
+	ptr_array_for_each(const struct perf_event_attr, attr, aux->data->attrs)
+		if (attr->sample_type & PERF_SAMPLE_AUX)
+			return true;
+	return false;
+}
+
+struct trace_file *trace_file_open(const char *path, struct code_paths paths, GError **error)
 {
 	g_autoptr(TraceFile) file = g_new0(struct trace_file, 1);
 
 	file->queues = g_ptr_array_new_with_free_func((GDestroyNotify)aux_queue_free);
-	if (symfs && !g_file_test(symfs, G_FILE_TEST_IS_DIR)) {
-		set_error(error, "--symfs %s: no such folder", symfs);
+	if (paths.symfs && !g_file_test(paths.symfs, G_FILE_TEST_IS_DIR)) {
+		set_error(error, "--symfs %s: no such folder", paths.symfs);
 		return NULL;
 	}
 	if (!(file->aux = aux_new(perf_data_salvage(path, error), error)) ||
 	    !(file->sideband = sideband_read(file->aux->data, error)))
 		return NULL;
-	file->input = (struct trace_input){ file->aux, file->sideband,
-					    binaries_new(file->aux->data, symfs) };
+	file->input = (struct trace_input){
+		file->aux, file->sideband, binaries_new(file->aux->data, paths.symfs),
+		kernel_code_open(file->aux->data, file->sideband, paths.vmlinux, error)
+	};
+	if (!file->input.kernel ||
+	    (has_trace_in_samples(file->aux) && !aux_take_samples(file->aux, error)))
+		return NULL;
 	array_for_each(const struct aux_chunk, chunk, file->aux->chunks)
 		file->bytes += chunk->bytes.left;
 	return g_steal_pointer(&file);
@@ -27,6 +40,7 @@ void trace_file_free(struct trace_file *file)
 {
 	g_ptr_array_unref(file->queues);
 	g_clear_pointer(&file->input.binaries, binaries_free);
+	g_clear_pointer(&file->input.kernel, kernel_code_free);
 	g_clear_pointer(&file->sideband, sideband_free);
 	g_clear_pointer(&file->aux, aux_free);
 	g_free(file);
@@ -37,10 +51,6 @@ static bool is_within_limits(const struct trace_file *file, GError **error)
 	array_for_each(const struct aux_chunk, chunk, file->aux->chunks)
 		if (chunk->idx >= TRACE_MAX_QUEUES)
 			return set_error(error, "has more than %d trace buffers", TRACE_MAX_QUEUES);
-	ptr_array_for_each(const struct perf_event_attr, attr, file->aux->data->attrs)
-		if (attr->sample_type & PERF_SAMPLE_AUX)
-			return set_error(error,
-					 "its trace lies inside samples, where it is not decoded");
 	return true;
 }
 

@@ -7,6 +7,11 @@
 
 #define TRACE_MAX_QUEUES 4096
 
+/* Where the code is, beside the recording itself. Either may be NULL. */
+struct code_paths {
+	const char *symfs, *vmlinux;
+};
+
 struct trace_file {
 	struct aux *aux;
 	struct sideband *sideband;
@@ -16,7 +21,7 @@ struct trace_file {
 };
 
 /* A file that is cut short opens, with what it holds; so does one with no trace. */
-struct trace_file *trace_file_open(const char *path, const char *symfs, GError **error);
+struct trace_file *trace_file_open(const char *path, struct code_paths paths, GError **error);
 void trace_file_free(struct trace_file *file);
 
 /* Sets @queues up anew, at the start of the trace. Fails on trace that cannot be decoded here. */

@@ -40,7 +40,8 @@ static bool judge(const struct check_context *context, const GPtrArray *possible
 	if (!file)
 		return false;
 	out = open_memstream(&output, &size);
-	status = file_verdict(out, file, symfs, context->perf, possible, shown, error);
+	status = file_verdict(out, file, (struct code_paths){ symfs }, context->perf, possible,
+			      shown, error);
 	fclose(out);
 	if (status == STATUS_ERROR)
 		return false;

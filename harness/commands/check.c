@@ -22,7 +22,7 @@ static bool can_be_handed_on(const char *path, const char *symfs, GError **error
 
 static enum status check(const struct command *command, char **argv, GError **error)
 {
-	g_autofree char *symfs = NULL, *program = NULL;
+	g_autofree char *symfs = NULL, *vmlinux = NULL, *program = NULL;
 	g_autoptr(FileChecks) file_checks = NULL;
 
 	g_auto(GStrv) files = NULL;
@@ -31,6 +31,7 @@ static enum status check(const struct command *command, char **argv, GError **er
 	const GOptionEntry entries[] = {
 		OPTION("symfs", FILENAME, &symfs, "Seek the programs and libraries below DIR",
 		       "DIR"),
+		OPTION("vmlinux", FILENAME, &vmlinux, "Take the kernel's code from FILE", "FILE"),
 		OPTION("perf", FILENAME, &program, "The perf to test (default: the one in PATH)",
 		       "PATH"),
 		{ 0 },
@@ -53,7 +54,8 @@ static enum status check(const struct command *command, char **argv, GError **er
 	    !(perf = perf_open(program ?: "perf", PERF_SECONDS, -1, error)))
 		return STATUS_ERROR;
 	possible = perf ? defects_of(perf->version) : NULL;
-	return file_verdict(stdout, file_checks, symfs, perf, possible, shown, error);
+	return file_verdict(stdout, file_checks, (struct code_paths){ symfs, vmlinux }, perf,
+			    possible, shown, error);
 }
 
 const struct command check_command = {

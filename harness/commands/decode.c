@@ -165,13 +165,14 @@ static bool parse_itrace(const char *text, struct itrace *itrace, GError **error
 
 static enum status decode(const struct command *command, char **argv, GError **error)
 {
-	g_autofree char *symfs = NULL, *letters = NULL, *format = NULL;
+	g_autofree char *symfs = NULL, *vmlinux = NULL, *letters = NULL, *format = NULL;
 	g_autoptr(TraceFile) file = NULL;
 	g_auto(GStrv) files = NULL;
 	struct itrace itrace;
 	const GOptionEntry entries[] = {
 		OPTION("symfs", FILENAME, &symfs, "Seek the programs and libraries below DIR",
 		       "DIR"),
+		OPTION("vmlinux", FILENAME, &vmlinux, "Take the kernel's code from FILE", "FILE"),
 		OPTION("itrace", STRING, &letters,
 		       "Which samples, in perf's letters (default: " DEFAULT_ITRACE ")", "OPTS"),
 		OPTION("format", STRING, &format, "What to print: text (default) or json",
@@ -186,7 +187,7 @@ static enum status decode(const struct command *command, char **argv, GError **e
 	else if (format && !g_str_equal(format, "text") && !g_str_equal(format, "json"))
 		set_error(error, "--format is text or json");
 	else if (parse_itrace(letters ?: DEFAULT_ITRACE, &itrace, error) &&
-		 (file = trace_file_open(*files, symfs, error)) &&
+		 (file = trace_file_open(*files, (struct code_paths){ symfs, vmlinux }, error)) &&
 		 list(file, &itrace, !g_strcmp0(format, "json"), error))
 		return STATUS_GREEN;
 	return STATUS_ERROR;

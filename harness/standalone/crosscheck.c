@@ -189,7 +189,7 @@ static struct child *run_perf(struct comparison *comparison, GError **error)
 {
 	struct crosscheck *check = comparison->check;
 	const struct perf_data *data = check->file->aux->data;
-	g_autofree char *cache = binaries_cache(check->symfs), *here = g_get_current_dir(),
+	g_autofree char *cache = binaries_cache(check->paths.symfs), *here = g_get_current_dir(),
 			*path = realpath(data->path, NULL),
 			*itrace = g_strconcat("--itrace=", check->letters, NULL);
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -199,8 +199,10 @@ static struct child *run_perf(struct comparison *comparison, GError **error)
 		g_strv_builder_add_many(builder, "--buildid-dir", cache, NULL);
 	g_strv_builder_add_many(builder, "script", "-f", "-i", data->piped ? "-" : path, itrace,
 				NULL);
-	if (check->symfs)
-		g_strv_builder_add_many(builder, "--symfs", check->symfs, NULL);
+	if (check->paths.symfs)
+		g_strv_builder_add_many(builder, "--symfs", check->paths.symfs, NULL);
+	if (check->paths.vmlinux)
+		g_strv_builder_add_many(builder, "--vmlinux", check->paths.vmlinux, NULL);
 	context_use_dlfilter(builder);
 	g_strv_builder_add_many(builder, "--dlarg", RAW_SAMPLES_ARGUMENT, NULL);
 	args = g_strv_builder_end(builder);

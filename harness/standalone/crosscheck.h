@@ -14,7 +14,7 @@ struct crosscheck {
 	struct trace_file *file;
 	const struct protocol *protocol;
 	const struct trace_info *info;
-	const char *symfs;
+	struct code_paths paths;
 	const char *letters;		   /* of --itrace: which branches, p, and maybe Z */
 	const GPtrArray *given, *possible; /* the defects that this perf has, and may have */
 	bool all_on_cpu_zero; /* perf is taken to give each CPU's trace whole, and all as CPU 0's */

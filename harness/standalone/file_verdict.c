@@ -195,7 +195,7 @@ static enum status judge_trace(FILE *out, struct crosscheck model, const GPtrArr
 	return status;
 }
 
-enum status file_verdict(FILE *out, const struct file_checks *checks, const char *symfs,
+enum status file_verdict(FILE *out, const struct file_checks *checks, struct code_paths paths,
 			 const struct perf *perf, const GPtrArray *possible, GPtrArray *shown,
 			 GError **error)
 {
@@ -204,9 +204,9 @@ enum status file_verdict(FILE *out, const struct file_checks *checks, const char
 
 	if (status != STATUS_GREEN || !checks->trace_type)
 		return status;
-	file = trace_file_open(checks->data->path, symfs, error);
+	file = trace_file_open(checks->data->path, paths, error);
 	return file && home_is_complete(error) ?
-		       judge_trace(out, (struct crosscheck){ perf, file, .symfs = symfs }, possible,
+		       judge_trace(out, (struct crosscheck){ perf, file, .paths = paths }, possible,
 				   shown, error) :
 		       STATUS_ERROR;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "decoders/file_checks/file_checks.h"
+#include "decoders/trace/trace_file.h"
 #include "harness/command.h"
 #include "harness/perf.h"
 
@@ -12,6 +13,6 @@
  * may have the @possible defects, and @shown gains those that it shows. A file without trace needs
  * no perf.
  */
-enum status file_verdict(FILE *out, const struct file_checks *checks, const char *symfs,
+enum status file_verdict(FILE *out, const struct file_checks *checks, struct code_paths paths,
 			 const struct perf *perf, const GPtrArray *possible, GPtrArray *shown,
 			 GError **error);

@@ -16,7 +16,8 @@ const char *__lsan_default_suppressions(void)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-	g_autoptr(TraceFile) file = trace_file_open(fuzz_file(bytes, size), NULL, NULL);
+	g_autoptr(TraceFile) file =
+		trace_file_open(fuzz_file(bytes, size), (struct code_paths){ 0 }, NULL);
 	const struct protocol *protocol = file ? protocol_of_file(file->aux, NULL) : NULL;
 	const struct trace_item *item;
 	unsigned int count = 0;

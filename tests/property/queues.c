@@ -62,7 +62,7 @@ static void give_events(void *want, void *state, struct quirks *quirks, GArray *
 
 static char *compare_queues(const struct recording *recording, bool instructions)
 {
-	g_autoptr(TraceFile) file = trace_file_open(RECORDING_FILE, NULL, NULL);
+	g_autoptr(TraceFile) file = trace_file_open(RECORDING_FILE, (struct code_paths){ 0 }, NULL);
 
 	assert_true(file &&
 		    trace_file_rewind(file, recording->protocol->reader, instructions, NULL) &&

@@ -56,7 +56,7 @@ static const char *read_trace(const uint8_t *trace, size_t size)
 	struct aux_queue *queue;
 
 	write_recording(trace, size);
-	file = trace_file_open("perf.data", ".", NULL);
+	file = trace_file_open("perf.data", (struct code_paths){ "." }, NULL);
 	assert_true(trace_file_rewind(file, &libipt_reader, false, NULL));
 	queue = file->queues->pdata[0];
 	for (const struct trace_item *item; (item = aux_queue_peek(queue).item);
