@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Lanes of ETMv4 and ETE, read by OpenCSD. Branches are given as perf gives them. */
+/* AUX queues of ETMv4 and ETE, read by OpenCSD. Branches are given as perf gives them. */
 #include "decoders/etm/etm_segment.h"
 #include "decoders/etm/etm_unit.h"
 #include "decoders/trace/aux_queue.h"
@@ -33,7 +33,8 @@ struct opencsd_queue {
 	uint64_t timestamp, range_end;
 };
 
-static void add(struct opencsd_queue *etm, struct trace_item item)
+static inline __attribute__((always_inline)) void add(struct opencsd_queue *etm,
+						      struct trace_item item)
 {
 	item.marks |= etm->marks;
 	aux_queue_add(&etm->queue, item);
@@ -53,18 +54,19 @@ static bool follows_svc(struct aux_queue *queue, uint64_t address)
 }
 
 /* Thumb's instructions differ in size, so where they are wanted, each gets a range of its own. */
-static void split_thumb(struct opencsd_queue *etm, struct trace_item *range)
+static struct trace_item split_thumb(struct opencsd_queue *etm, struct trace_item range)
 {
-	for (; range->count > 1; range->count--) {
+	for (; range.count > 1; range.count--) {
 		uint8_t code[2] = { 0 }, size;
 
-		aux_queue_read_code(&etm->queue, range->start, code, sizeof(code));
+		aux_queue_read_code(&etm->queue, range.start, code, sizeof(code));
 		size = code[1] >= THUMB_WIDE ? 4 : 2;
 		add(etm, (struct trace_item){ ITEM_RANGE, .size = size,
-					      .marks = range->marks & ITEM_AFTER_SVC, .count = 1,
-					      .ip = range->start, .start = range->start });
-		range->start += size;
+					      .marks = range.marks & ITEM_AFTER_SVC, .count = 1,
+					      .ip = range.start, .start = range.start });
+		range.start += size;
 	}
+	return range;
 }
 
 static void take_range(struct opencsd_queue *etm, const ocsd_generic_trace_elem *element)
@@ -87,8 +89,9 @@ static void take_range(struct opencsd_queue *etm, const ocsd_generic_trace_elem 
 	if (etm->returning && follows_svc(&etm->queue, range.start))
 		range.marks |= ITEM_AFTER_SVC;
 	if (etm->queue.isa == ISA_T32 && etm->queue.input->instructions)
-		split_thumb(etm, &range);
-	add(etm, range);
+		add(etm, split_thumb(etm, range));
+	else
+		add(etm, range);
 	etm->range_end = element->en_addr;
 	etm->returning = false;
 }

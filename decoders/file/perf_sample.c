@@ -207,9 +207,8 @@ bool perf_sample_parse(const struct perf_data *data, const struct perf_record *r
 {
 	struct cursor body = record->body;
 
-	*sample = (struct perf_sample){ .attr = data->attrs->len ?
-							attr_of(data, id_of(data, record)) :
-							NULL };
+	*sample = (struct perf_sample){ .id = data->attrs->len ? id_of(data, record) : 0 };
+	sample->attr = data->attrs->len ? attr_of(data, sample->id) : NULL;
 	if (!sample->attr)
 		return set_error(error, "a record of type %u belongs to no event",
 				 record->header.type);

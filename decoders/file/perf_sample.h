@@ -7,6 +7,7 @@
 /* The fields of a sample, or of the sample id that ends each of the kernel's other records. */
 struct perf_sample {
 	const struct perf_event_attr *attr;
+	uint64_t id;	     /* 0 if the file has only one event, or no ids */
 	struct event event;  /* only its fields are set, not its kind */
 	uint64_t read_count; /* how many counters were read with it */
 	struct cursor reads;

@@ -13,6 +13,9 @@
 
 #define BUFFER_BYTES (1 << 16)
 
+/* perf numbers the events that it makes from a trace from here up. */
+#define SYNTHESIZED_IDS 1000000000
+
 /* The flag that later perfs have for it. */
 #define MISPREDICTED (1 << 15)
 
@@ -103,34 +106,48 @@ static void print_event(const struct perf_dlfilter_sample *sample, void *ctx)
 	       attr->exclude_host ? "H" : "", attr->exclude_guest ? "G" : "");
 }
 
-/* This comes before perf looks up symbols, which takes longer than decoding. */
-int filter_event_early(void *data, const struct perf_dlfilter_sample *sample, void *ctx)
+/* A counter may have the name of an event that perf makes from a trace, but not such an id. */
+static int is_instruction(const struct perf_dlfilter_sample *sample)
+{
+	return *sample->event == 'i' && sample->id >= SYNTHESIZED_IDS &&
+	       !strncmp(sample->event, "instructions", strlen("instructions"));
+}
+
+static void write_raw(const struct perf_dlfilter_sample *sample, void *ctx)
 {
 	struct raw_sample raw = { RAW_BRANCH,	      sample->flags, (__u32)sample->cpu,
 				  (__u32)sample->tid, sample->time,  sample->ip,
 				  sample->addr };
 	const __u8 *payload = sample->raw_data;
 
+	if (sample->raw_size && !strcmp(sample->event, "cbr")) {
+		raw.kind = RAW_CBR;
+		raw.value = *payload;
+	} else if (sample->raw_size >= sizeof(__u32) + sizeof(raw.value) &&
+		   !strcmp(sample->event, "psb")) {
+		raw.kind = RAW_PSB;
+		memcpy(&raw.value, payload + sizeof(__u32), sizeof(raw.value));
+	} else if (is_instruction(sample)) {
+		raw.kind = RAW_INSTRUCTION;
+		raw.value = sample->period;
+	} else if (strncmp(sample->event, "branches", strlen("branches")) != 0 ||
+		   /* A counter of that name gives samples too. */
+		   (!sample->flags && perf_dlfilter_fns.attr(ctx)->sample_period != 1)) {
+		return;
+	}
+	fwrite_unlocked(&raw, sizeof(raw), 1, stdout);
+}
+
+/* This comes before perf looks up symbols, which takes longer than decoding. */
+int filter_event_early(void *data, const struct perf_dlfilter_sample *sample, void *ctx)
+{
 	if (prints_fields)
 		print_fields(sample, ctx);
 	if (prints_events)
 		print_event(sample, ctx);
-	if (!writes_raw)
-		return prints_fields || prints_events;
-	if (!strcmp(sample->event, "cbr") && sample->raw_size) {
-		raw.kind = RAW_CBR;
-		raw.value = *payload;
-	} else if (!strcmp(sample->event, "psb") &&
-		   sample->raw_size >= sizeof(__u32) + sizeof(raw.value)) {
-		raw.kind = RAW_PSB;
-		memcpy(&raw.value, payload + sizeof(__u32), sizeof(raw.value));
-	} else if (strncmp(sample->event, "branches", strlen("branches")) != 0 ||
-		   /* A counter of that name gives samples too. */
-		   (!sample->flags && perf_dlfilter_fns.attr(ctx)->sample_period != 1)) {
-		return 1;
-	}
-	fwrite_unlocked(&raw, sizeof(raw), 1, stdout);
-	return 1;
+	if (writes_raw)
+		write_raw(sample, ctx);
+	return writes_raw || prints_fields || prints_events;
 }
 
 static void print_place(const struct perf_dlfilter_al *place)

@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-/* With this as its --dlarg, our dlfilter writes a struct raw_sample for each branch, cbr and psb
- * sample. */
+/* With this as its --dlarg, our dlfilter writes a struct raw_sample for each branch, cbr, psb
+ * and instructions sample. */
 #define RAW_SAMPLES_ARGUMENT "raw"
 
 /* With this one, it prints "@", and " NAME=VALUE" for each field that a sample has. */
@@ -20,11 +20,12 @@ enum raw_kind {
 	RAW_BRANCH = 0x7f00fe01,
 	RAW_CBR,
 	RAW_PSB,
+	RAW_INSTRUCTION,
 };
 
 struct raw_sample {
 	uint32_t kind, flags;
 	uint32_t cpu, tid;
 	uint64_t time, ip;
-	uint64_t value; /* a branch's addr, the ratio, or a PSB's position */
+	uint64_t value; /* a branch's addr, the ratio, a PSB's position, or a period */
 };

@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-#include <string.h>
-
+#include "decoders/pt/libipt_setup.h"
 #include "src/model/perf_format.h"
 
 static bool ends_header(enum pt_packet_type type)
@@ -20,6 +19,8 @@ static void read_header(struct pt_packet_decoder *decoder, struct psb *psb)
 	while (pt_pkt_next(decoder, &packet, sizeof(packet)) > 0 && !ends_header(packet.type)) {
 		if (packet.type == ppt_tsc)
 			psb->tsc = packet.payload.tsc.tsc;
+		if (packet.type == ppt_fup)
+			psb->fup = packet.payload.ip;
 		psb->has_mode |= packet.type == ppt_mode && packet.payload.mode.leaf == pt_mol_exec;
 	}
 }
@@ -64,6 +65,26 @@ bool libipt_psb_leads_to_address(const struct pt_config *config, uint64_t offset
 	}
 	pt_pkt_free_decoder(decoder);
 	return found && (in_header || packet.payload.ip.ipc >= pt_ipc_sext_48);
+}
+
+bool libipt_psb_fup_is_ambiguous(const struct pt_config *config, uint64_t previous,
+				 const struct psb *psb)
+{
+	uint64_t ip = libipt_expand_ip(&psb->fup, 0), last = 0, at = previous;
+	struct pt_packet_decoder *decoder;
+	struct pt_packet packet;
+
+	if (psb->fup.ipc == pt_ipc_suppressed || ip == libipt_expand_ip(&psb->fup, UINT64_MAX))
+		return false;
+	decoder = pt_pkt_alloc_decoder(config);
+	pt_pkt_sync_set(decoder, previous);
+	for (; at < psb->offset && pt_pkt_next(decoder, &packet, sizeof(packet)) > 0;
+	     at += packet.size)
+		if (packet.type == ppt_tip || packet.type == ppt_tip_pge ||
+		    packet.type == ppt_tip_pgd || packet.type == ppt_fup)
+			last = libipt_expand_ip(&packet.payload.ip, last);
+	pt_pkt_free_decoder(decoder);
+	return ip != libipt_expand_ip(&psb->fup, last);
 }
 
 bool psb_run_is_long(const uint8_t *bytes, size_t size)

@@ -18,7 +18,13 @@
 #define MAX_IDLE_STEPS (1 << 20)
 
 /* Code that is no longer in use keeps its block cache, up to this much for all queues together. */
-#define CACHE_BYTES (96 << 20)
+#define CACHE_BYTES (160 << 20)
+
+/* What the queues of a file share. It is counted. */
+struct caches {
+	struct pt_image_section_cache *sections;
+	struct shapes shapes;
+};
 
 struct libipt_queue {
 	struct aux_queue queue;
@@ -28,7 +34,7 @@ struct libipt_queue {
 	GBytes *bytes;
 	uint64_t base; /* of the segment, in the buffer */
 
-	struct pt_image_section_cache **sections; /* shared, and counted */
+	struct caches *caches;
 	struct pt_block_decoder *decoder;
 	int status;
 	uint64_t sync;		  /* where it last started */
@@ -36,6 +42,8 @@ struct libipt_queue {
 	bool mode_due;		  /* it has yet to tell of the MODE.Exec there */
 	struct psb next_psb;	  /* the first that its events have not reached */
 
+	uint64_t last_psb;  /* the offset of the one before it */
+	bool astray;	    /* a perf that misreads a FUP may not yet have found its place again */
 	bool lacks_address; /* since it met missing code, each PSB has been of ITEM_NO_FULL_ADDRESS
 			     */
 
@@ -44,9 +52,9 @@ struct libipt_queue {
 
 	uint64_t tsc, ratio;
 	uint64_t last_ip; /* of the last instruction, while its target is unknown; or 0 */
-	struct shape_insn last;
+	uint8_t last_size, last_flags;
+	uint32_t untold; /* instructions since the last that had an item */
 	bool aborting;
-	struct shapes shapes;
 };
 
 /* libipt asks only for code that it lacks, and is much faster once it has the file. */
@@ -58,9 +66,9 @@ static int read_code(uint8_t *buffer, size_t size, const struct pt_asid *asid, u
 
 	size = aux_queue_read_code(&pt->queue, ip, buffer, size);
 	if (size && code->path)
-		pt_image_add_cached(pt_blk_get_image(pt->decoder), *pt->sections,
-				    pt_iscache_add_file(*pt->sections, code->path, code->offset,
-							code->size, code->start),
+		pt_image_add_cached(pt_blk_get_image(pt->decoder), pt->caches->sections,
+				    pt_iscache_add_file(pt->caches->sections, code->path,
+							code->offset, code->size, code->start),
 				    NULL);
 	return (int)size ?: -pte_nomap;
 }
@@ -99,8 +107,8 @@ static void set_clock(struct libipt_queue *pt, uint64_t tsc)
 }
 
 /* @size is that of the instruction at @ip, if it is that which branches. */
-static void add_branch(struct libipt_queue *pt, uint64_t ip, uint8_t size, uint64_t addr,
-		       unsigned int flags)
+static inline void add_branch(struct libipt_queue *pt, uint64_t ip, uint8_t size, uint64_t addr,
+			      unsigned int flags)
 {
 	pt->queue.level = (ip ?: addr) < KERNEL_START ? LEVEL_USER : LEVEL_KERNEL;
 	aux_queue_add(&pt->queue, (struct trace_item){ ITEM_BRANCH, .size = size,
@@ -128,39 +136,50 @@ static void add_ratio(struct libipt_queue *pt, uint64_t ratio, uint16_t marks)
 	pt->ratio = ratio;
 }
 
-static void arrive(struct libipt_queue *pt, uint64_t ip)
+static inline void arrive(struct libipt_queue *pt, uint64_t ip)
 {
-	bool fell_through = pt->last.flags & FLAG_CONDITIONAL && ip == pt->last_ip + pt->last.size;
+	bool fell_through = pt->last_flags & FLAG_CONDITIONAL && ip == pt->last_ip + pt->last_size;
 
-	if (pt->last_ip && pt->last.flags && !fell_through)
-		add_branch(pt, pt->last_ip, pt->last.size, ip, pt->last.flags);
+	if (pt->last_ip && pt->last_flags && !fell_through)
+		add_branch(pt, pt->last_ip, pt->last_size, ip, pt->last_flags);
 	pt->last_ip = 0;
+}
+
+static void take_instructions(struct libipt_queue *pt, const struct shape *shape, uint64_t start)
+{
+	for (unsigned int i = 0; i < shape->count; i++) {
+		const struct shape_insn *insn = &shape->insns[i];
+		uint64_t ip = start + insn->offset;
+
+		if (pt->queue.input->instructions &&
+		    ++pt->untold == pt->queue.input->instructions) {
+			aux_queue_add(&pt->queue,
+				      (struct trace_item){
+					      ITEM_RANGE, .size = insn->size, .flags = insn->flags,
+					      .count = pt->untold, .ip = ip, .start = ip });
+			pt->untold = 0;
+		}
+		if (insn->flags && i + 1 < shape->count)
+			add_branch(pt, ip, insn->size, start + insn[1].offset, insn->flags);
+	}
 }
 
 static void take_block(struct libipt_queue *pt, const struct pt_block *block)
 {
-	const struct shape *shape = shapes_find(&pt->shapes, &pt->queue, block);
-	bool instructions = pt->queue.input->instructions;
+	const struct shape *shape = shapes_find(&pt->caches->shapes, &pt->queue, block);
+	uint32_t period = pt->queue.input->instructions;
 
 	if (!shape)
 		return;
 	pt->queue.isa = block->mode == ptem_64bit ? ISA_X86_64 : ISA_X86_32;
 	pt->queue.level = block->ip < KERNEL_START ? LEVEL_USER : LEVEL_KERNEL;
-	for (unsigned int i = 0; (instructions || shape->has_inner_branch) && i < shape->count;
-	     i++) {
-		const struct shape_insn *insn = &shape->insns[i];
-		uint64_t ip = block->ip + insn->offset;
-
-		if (instructions)
-			aux_queue_add(&pt->queue,
-				      (struct trace_item){ ITEM_RANGE, .size = insn->size,
-							   .flags = insn->flags, .count = 1,
-							   .ip = ip, .start = ip });
-		if (insn->flags && i + 1 < shape->count)
-			add_branch(pt, ip, insn->size, block->ip + insn[1].offset, insn->flags);
-	}
+	if (shape->has_inner_branch || (period && shape->count >= period - pt->untold))
+		take_instructions(pt, shape, block->ip);
+	else
+		pt->untold += shape->count;
 	pt->last_ip = block->end_ip;
-	pt->last = shape->last;
+	pt->last_size = shape->last_size;
+	pt->last_flags = shape->last_flags;
 }
 
 static void divert(struct libipt_queue *pt, uint64_t from, uint64_t to, unsigned int flags)
@@ -172,17 +191,34 @@ static void divert(struct libipt_queue *pt, uint64_t from, uint64_t to, unsigned
 	pt->aborting = false;
 }
 
+static uint16_t marks_of_psb(struct libipt_queue *pt)
+{
+	const struct pt_config *config = pt_blk_get_config(pt->decoder);
+	struct psb psb = pt->next_psb;
+	bool was_astray = pt->astray,
+	     ambiguous = pt->queue.input->compared && psb.offset != pt->sync &&
+			 libipt_psb_fup_is_ambiguous(config, pt->last_psb, &psb);
+
+	pt->lacks_address = (pt->lacks_address || was_astray) &&
+			    !libipt_psb_leads_to_address(config, psb.offset);
+	pt->astray = ambiguous || (was_astray && pt->lacks_address);
+	return (pt->lacks_address ? ITEM_NO_FULL_ADDRESS : 0) |
+	       (ambiguous ? ITEM_AMBIGUOUS_FUP : 0) | (was_astray ? ITEM_AFTER_AMBIGUOUS_FUP : 0);
+}
+
 static void pass_psb(struct libipt_queue *pt)
 {
-	uint64_t offset = pt->next_psb.offset;
+	struct psb psb = pt->next_psb;
+	uint16_t marks = marks_of_psb(pt);
 
-	pt->lacks_address = pt->lacks_address &&
-			    !libipt_psb_leads_to_address(pt_blk_get_config(pt->decoder), offset);
-	pt->queue.bytes_done = pt->base + offset;
-	aux_queue_add(&pt->queue,
-		      (struct trace_item){ ITEM_PSB,
-					   .marks = pt->lacks_address ? ITEM_NO_FULL_ADDRESS : 0 });
-	pt->next_psb = libipt_find_psb(pt_blk_get_config(pt->decoder), offset + 1);
+	pt->queue.bytes_done = pt->base + psb.offset;
+	pt->last_psb = psb.offset;
+	pt->next_psb = libipt_find_psb(pt_blk_get_config(pt->decoder), psb.offset + 1);
+	aux_queue_add(
+		&pt->queue,
+		(struct trace_item){
+			ITEM_PSB, .marks = marks, .addr = psb.tsc ? nanoseconds(pt, psb.tsc) : 0,
+			.next_time = pt->next_psb.tsc ? nanoseconds(pt, pt->next_psb.tsc) : 0 });
 }
 
 /* A PSB+ lacks a MODE.Exec only while tracing is off, and libipt may then give no event for it. */
@@ -223,8 +259,8 @@ static void take_event(struct libipt_queue *pt, const struct pt_event *event, ui
 		pass_psbs_without_mode(pt, offset);
 		add_branch(pt, 0, 0, event->variant.enabled.ip, FLAG_TRACE_BEGIN);
 	} else if (event->type == ptev_disabled && !event->status_update && pt->last_ip) {
-		add_branch(pt, pt->last_ip, pt->last.size, has_ip ? event->variant.disabled.ip : 0,
-			   pt->last.flags | FLAG_TRACE_END);
+		add_branch(pt, pt->last_ip, pt->last_size, has_ip ? event->variant.disabled.ip : 0,
+			   pt->last_flags | FLAG_TRACE_END);
 		pt->last_ip = 0;
 	} else if (event->type == ptev_async_disabled) {
 		divert(pt, event->variant.async_disabled.at,
@@ -363,6 +399,32 @@ static void close_segment(struct libipt_queue *pt)
 	g_clear_pointer(&pt->bytes, g_bytes_unref);
 }
 
+/* Only kcore, with each later change and its time, is surely the kernel's code as it ran. */
+static bool may_be_other_code(const struct libipt_queue *pt)
+{
+	const struct trace_input *input = pt->queue.input;
+	bool has_pokes = false;
+
+	if (pt->queue.level != LEVEL_KERNEL || !input->kernel || !input->kernel->path)
+		return false;
+	ptr_array_for_each(const struct perf_event_attr, attr, input->aux->data->attrs)
+		has_pokes |= attr->text_poke;
+	return !(input->kernel->is_kcore && has_pokes && input->timed);
+}
+
+static void lose_track(struct libipt_queue *pt)
+{
+	if (pt->status == -pte_nomap)
+		add_gap(pt, GAP_NO_CODE, pt->queue.no_code_reason);
+	else if (may_be_other_code(pt))
+		add_gap(pt, GAP_NO_CODE,
+			"no code: the kernel has changed its own, and the file does not say how");
+	else
+		add_gap(pt, GAP_BAD_TRACE, pt_errstr(pt_errcode(pt->status)));
+	rescue_ratios(pt, pt->next_psb.offset);
+	synchronize(pt);
+}
+
 static bool advance(struct aux_queue *queue)
 {
 	struct libipt_queue *pt = (struct libipt_queue *)queue;
@@ -377,22 +439,19 @@ static bool advance(struct aux_queue *queue)
 	queue->bytes_done = pt->reached = pt->base + offset;
 	if (pt->status >= 0 && pt->idle_steps > MAX_IDLE_STEPS)
 		pt->status = -pte_bad_query;
-	if (pt->status == -pte_eos) {
+	if (pt->status == -pte_eos)
 		close_segment(pt);
-	} else if (pt->status < 0) {
-		bool no_code = pt->status == -pte_nomap;
-
-		add_gap(pt, no_code ? GAP_NO_CODE : GAP_BAD_TRACE,
-			no_code ? queue->no_code_reason : pt_errstr(pt_errcode(pt->status)));
-		rescue_ratios(pt, pt->next_psb.offset);
-		synchronize(pt);
-	}
+	else if (pt->status < 0)
+		lose_track(pt);
 	return true;
 }
 
-static void free_sections(void *sections)
+static void clear_caches(void *data)
 {
-	pt_iscache_free(*(struct pt_image_section_cache **)sections);
+	struct caches *caches = data;
+
+	pt_iscache_free(caches->sections);
+	shapes_clear(&caches->shapes);
 }
 
 static void clear(struct aux_queue *queue)
@@ -400,10 +459,9 @@ static void clear(struct aux_queue *queue)
 	struct libipt_queue *pt = (struct libipt_queue *)queue;
 
 	pt_blk_free_decoder(pt->decoder);
-	g_rc_box_release_full(pt->sections, free_sections);
+	g_rc_box_release_full(pt->caches, clear_caches);
 	g_bytes_unref(pt->bytes);
 	g_array_unref(pt->segments);
-	shapes_clear(&pt->shapes);
 }
 
 static struct trace_info describe(const struct aux *aux)
@@ -429,16 +487,16 @@ static bool open_queues(struct trace_input *input, GPtrArray *queues, GError **e
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	const struct aux *aux = input->aux;
-	struct pt_image_section_cache **sections;
+	struct caches *caches;
 
 	if (aux->attr.config & (PT_CONFIG_EVENTS | PT_CONFIG_NO_TNT))
 		return set_error(
 			error,
 			"libipt cannot read Intel PT with Event Trace, or without TNT packets");
 	input->timed = describe(aux).timestamps;
-	sections = g_rc_box_new(struct pt_image_section_cache *);
-	*sections = pt_iscache_alloc(NULL);
-	pt_iscache_set_limit(*sections, CACHE_BYTES);
+	caches = g_rc_box_new0(struct caches);
+	caches->sections = pt_iscache_alloc(NULL);
+	pt_iscache_set_limit(caches->sections, CACHE_BYTES);
 	array_for_each(const struct aux_chunk, chunk, aux->chunks) {
 		struct libipt_queue *pt;
 
@@ -454,10 +512,10 @@ static bool open_queues(struct trace_input *input, GPtrArray *queues, GError **e
 						.clear = clear,
 						.lookahead = LOOKAHEAD };
 		pt->segments = pt_segments(aux, aux_chunk_buffer(chunk));
-		pt->sections = g_rc_box_acquire(sections);
+		pt->caches = g_rc_box_acquire(caches);
 		g_ptr_array_add(queues, pt);
 	}
-	g_rc_box_release_full(sections, free_sections);
+	g_rc_box_release_full(caches, clear_caches);
 	return true;
 }
 

@@ -3,11 +3,17 @@
 
 #include "decoders/pt/libipt_setup.h"
 #include "src/base/each.h"
+#include "src/model/run.h"
+
+#define FIRST_SLOTS (1 << 8)
+#define MAX_SLOTS (1 << 19)
 
 void shapes_clear(struct shapes *shapes)
 {
-	table_for_each(shape, shapes->slots)
-		g_free(shape->insns);
+	for (size_t i = 0; i < shapes->room; i++)
+		g_free(shapes->slots[i].insns);
+	g_free(shapes->slots);
+	*shapes = (struct shapes){ 0 };
 }
 
 static int read_code(uint8_t *buffer, size_t size, const struct pt_asid *asid, uint64_t ip,
@@ -35,16 +41,14 @@ static struct pt_insn_decoder *start_at(const struct pt_block *block, struct pt_
 	return pt_insn_alloc_decoder(config);
 }
 
-void shape_measure(struct shape *shape, struct aux_queue *queue, const struct pt_block *block)
+static void measure(struct shape *shape, struct aux_queue *queue, const struct pt_block *block)
 {
 	uint8_t trace[32] = { 0 };
 	struct pt_config config = { sizeof(config), trace, trace + sizeof(trace) };
 	struct pt_insn_decoder *decoder = start_at(block, &config);
 	int status = pt_insn_sync_forward(decoder);
 
-	*shape =
-		(struct shape){ shape->code, g_renew(struct shape_insn, shape->insns, block->ninsn),
-				.count = block->ninsn, .mode = (uint8_t)block->mode };
+	shape->insns = g_new(struct shape_insn, shape->count);
 	pt_image_set_callback(pt_insn_get_image(decoder), read_code, queue);
 	for (unsigned int i = 0; i < shape->count; i++) {
 		struct pt_insn insn = { 0 };
@@ -53,9 +57,62 @@ void shape_measure(struct shape *shape, struct aux_queue *queue, const struct pt
 		while (status >= 0 && status & pts_event_pending)
 			status = pt_insn_event(decoder, &event, sizeof(event));
 		status = pt_insn_next(decoder, &insn, sizeof(insn));
-		shape->has_inner_branch |= shape->last.flags != 0;
-		shape->last = shape->insns[i] = (struct shape_insn){ insn.ip - block->ip, insn.size,
-								     (uint8_t)libipt_flags(&insn) };
+		shape->has_inner_branch |= shape->last_flags != 0;
+		shape->last_size = insn.size;
+		shape->last_flags = (uint8_t)libipt_flags(&insn);
+		shape->insns[i] =
+			(struct shape_insn){ insn.ip - block->ip, insn.size, shape->last_flags };
 	}
 	pt_insn_free_decoder(decoder);
+}
+
+/* The slot that has @key, or else the free one where it belongs. */
+static inline struct shape *slot_of(const struct shapes *shapes, const struct shape *key)
+{
+	size_t at = ((uintptr_t)key->code + key->pokes) * 0x9e3779b97f4a7c15ULL >> 32;
+
+	for (;; at++) {
+		struct shape *slot = &shapes->slots[at & (shapes->room - 1)];
+
+		if (!slot->code || (slot->code == key->code && slot->count == key->count &&
+				    slot->mode == key->mode && slot->pokes == key->pokes))
+			return slot;
+	}
+}
+
+static void make_room(struct shapes *shapes)
+{
+	struct shapes old;
+
+	if (shapes->room == MAX_SLOTS)
+		shapes_clear(shapes);
+	old = *shapes;
+	shapes->room = 2 * old.room ?: FIRST_SLOTS;
+	shapes->slots = g_new0(struct shape, shapes->room);
+	for (size_t i = 0; i < old.room; i++)
+		if (old.slots[i].code)
+			*slot_of(shapes, &old.slots[i]) = old.slots[i];
+	g_free(old.slots);
+}
+
+const struct shape *shapes_find(struct shapes *shapes, struct aux_queue *queue,
+				const struct pt_block *block)
+{
+	struct shape key = { .pokes = block->ip < KERNEL_START ? 0 : queue->pokes,
+			     .count = block->ninsn,
+			     .mode = (uint8_t)block->mode },
+		     *shape;
+
+	if (!aux_queue_has_code(queue, block->ip))
+		return NULL;
+	if (2 * shapes->used >= shapes->room)
+		make_room(shapes);
+	key.code = queue->code.bytes + (block->ip - queue->code.start);
+	shape = slot_of(shapes, &key);
+	if (!shape->code) {
+		*shape = key;
+		shapes->used++;
+		measure(shape, queue, block);
+	}
+	return shape;
 }

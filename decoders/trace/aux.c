@@ -147,30 +147,71 @@ void aux_free(struct aux *aux)
 	g_free(aux);
 }
 
+struct sampling {
+	struct aux *aux;
+	GHashTable *buffers; /* by an event's id: a struct id_entry */
+};
+
+/* An entry of the ID_INDEX record, which tells the buffer of each id. */
+struct id_entry {
+	uint64_t id, idx, cpu, tid;
+};
+
+static void read_id_index(GHashTable *buffers, struct cursor body)
+{
+	for (uint64_t count = cursor_u64(&body); count && body.left >= sizeof(struct id_entry);
+	     count--) {
+		struct id_entry *entry = g_new(struct id_entry, 1);
+
+		cursor_read_numbers(&body, entry, sizeof(*entry), "8");
+		g_hash_table_add(buffers, entry);
+	}
+}
+
+/* A sample need not say on which CPU it was taken. */
+static struct aux_chunk chunk_of(const struct sampling *sampling, const struct perf_sample *sample)
+{
+	const struct id_entry *entry = g_hash_table_lookup(sampling->buffers, &sample->id);
+	uint32_t cpu = (uint32_t)(entry ? entry->cpu : sample->event.cpu);
+	bool per_cpu = aux_info(sampling->aux, PT_INFO_PER_CPU);
+
+	return (struct aux_chunk){ .idx = entry	  ? (uint32_t)entry->idx :
+					  per_cpu ? cpu :
+						    0,
+				   .cpu = per_cpu ? cpu : NO_CPU,
+				   .tid = (uint32_t)sample->event.tid,
+				   .bytes = sample->aux };
+}
+
 static bool add_sample(const struct perf_record *record, void *context, GError **error)
 {
-	struct aux *aux = context;
+	struct sampling *sampling = context;
 	struct perf_sample sample;
+	struct aux_chunk chunk;
 
-	if (record->header.type != PERF_RECORD_SAMPLE || record->inflated)
+	if (record->header.type == PERF_RECORD_ID_INDEX)
+		read_id_index(sampling->buffers, record->body);
+	if (record->header.type != PERF_RECORD_SAMPLE)
 		return true;
-	if (!perf_sample_parse(aux->data, record, &sample, error))
+	if (!perf_sample_parse(sampling->aux->data, record, &sample, error))
 		return false;
-	g_array_append_vals(
-		aux->chunks,
-		&(struct aux_chunk){
-			.cpu = aux_info(aux, PT_INFO_PER_CPU) ? (uint32_t)sample.event.cpu : NO_CPU,
-			.idx = aux_info(aux, PT_INFO_PER_CPU) ? (uint32_t)sample.event.cpu : 0,
-			.tid = (uint32_t)sample.event.tid,
-			.bytes = sample.aux },
-		1);
+	if (!sample.aux.left)
+		return true;
+	if (record->inflated)
+		return set_error(
+			error, "trace inside compressed samples, which perf cannot decode either");
+	chunk = chunk_of(sampling, &sample);
+	g_array_append_val(sampling->aux->chunks, chunk);
 	return true;
 }
 
 bool aux_take_samples(struct aux *aux, GError **error)
 {
+	g_autoptr(GHashTable) buffers =
+		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+
 	aux->sampled = true;
-	return perf_data_walk(aux->data, add_sample, aux, error);
+	return perf_data_walk(aux->data, add_sample, &(struct sampling){ aux, buffers }, error);
 }
 
 void aux_tell_flags(const struct aux *aux, uint64_t flags, GArray *events)

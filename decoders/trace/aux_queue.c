@@ -27,7 +27,7 @@ GArray *aux_read_items(const struct aux *aux, const struct trace_reader *reader,
 {
 	g_autoptr(GPtrArray) queues =
 		g_ptr_array_new_with_free_func((GDestroyNotify)aux_queue_free);
-	struct trace_input input = { aux, .space = space, .instructions = true };
+	struct trace_input input = { aux, .space = space, .instructions = 1 };
 	g_autoptr(GError) error = NULL;
 	GArray *items = items_new();
 
@@ -54,7 +54,8 @@ bool trace_input_skips_code(const struct trace_input *input, uint32_t tid, uint6
 	if (!input->sideband)
 		return false;
 	if (ip >= KERNEL_START)
-		return !kernel_code_find(input->kernel, ip, END_OF_TIME).size;
+		return ip >= input->kernel_floor &&
+		       !kernel_code_find(input->kernel, ip, END_OF_TIME).size;
 	return sideband_region(input->sideband, sideband_pid(input->sideband, tid), END_OF_TIME, ip,
 			       &region) &&
 	       binaries_find(input->binaries, &region)->skipped;
@@ -89,6 +90,7 @@ void aux_queue_enter(struct aux_queue *queue, uint32_t tid)
 	queue->pid = sideband ? sideband_pid(sideband, tid) : tid;
 	queue->until = END_OF_TIME;
 	queue->code = (struct code){ 0 };
+	memset(queue->recent, 0, sizeof(queue->recent));
 	if (!sideband)
 		return;
 	sideband_next_mapping(sideband, queue->pid, time_of_records(queue), &queue->until);
@@ -120,6 +122,11 @@ static bool find_in_kernel(struct aux_queue *queue, uint64_t ip)
 {
 	struct kernel_code *kernel = queue->input->kernel;
 
+	if (ip < queue->input->kernel_floor) {
+		queue->no_code_reason =
+			"no code for this perf: it misses the modules below the kernel";
+		return false;
+	}
 	queue->code = kernel_code_find(kernel, ip, time_of_records(queue));
 	queue->no_code_reason =
 		kernel->is_kcore ?
@@ -128,7 +135,7 @@ static bool find_in_kernel(struct aux_queue *queue, uint64_t ip)
 	return queue->code.size;
 }
 
-bool aux_queue_find_code(struct aux_queue *queue, uint64_t ip)
+static bool find_code(struct aux_queue *queue, uint64_t ip)
 {
 	const struct binary *binary;
 	struct region region;
@@ -154,5 +161,20 @@ bool aux_queue_find_code(struct aux_queue *queue, uint64_t ip)
 	}
 	queue->code = (struct code){ region.start, MIN(region.size, size - region.offset),
 				     bytes + region.offset, binary->path, region.offset };
+	return true;
+}
+
+/* A program calls its libraries all the time, and a search of the file's records is slow. */
+bool aux_queue_find_code(struct aux_queue *queue, uint64_t ip)
+{
+	table_for_each(code, queue->recent) {
+		if (ip - code->start < code->size) {
+			queue->code = *code;
+			return true;
+		}
+	}
+	if (!find_code(queue, ip))
+		return false;
+	queue->recent[queue->next_recent++ % RECENT_CODES] = queue->code;
 	return true;
 }

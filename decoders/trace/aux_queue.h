@@ -20,9 +20,14 @@ struct trace_input {
 	 * records cannot hide one in its trace. Other programs' Intel PT is then passed over.
 	 */
 	const struct space *space;
-	bool instructions; /* whether those are wanted, beside the branches */
-	bool timed;	   /* whether the queues' times are on the clock of the file's records */
+	/* Every so manyth instruction is wanted, beside the branches; 0: none. More may be told. */
+	uint32_t instructions;
+	bool compared;	       /* with perf's, so items need the marks that foretell its defects */
+	uint64_t kernel_floor; /* the kernel's code below this counts as missing */
+	bool timed; /* whether the queues' times are on the clock of the file's records */
 };
+
+#define RECENT_CODES 8
 
 struct aux_queue {
 	const struct trace_input *input;
@@ -44,9 +49,11 @@ struct aux_queue {
 
 	uint8_t isa, level;
 	uint32_t pid, tid;
-	uint64_t time, until;	    /* the thread and its mappings stay as they are before @until */
-	unsigned int pokes;	    /* how often the kernel has changed its code by then */
-	struct code code;	    /* the latest that was found */
+	uint64_t time, until; /* the thread and its mappings stay as they are before @until */
+	unsigned int pokes;   /* how often the kernel has changed its code by then */
+	struct code code;     /* the latest that was found */
+	struct code recent[RECENT_CODES]; /* those before it, as a ring */
+	unsigned int next_recent;
 	const char *no_code_reason; /* of the latest search that failed */
 };
 
@@ -94,20 +101,21 @@ char *aux_queue_name(const struct aux_queue *queue);
 /* The rest is for the decoders. */
 
 /* Adds @item, in the present task and mode, and at the present time and place. */
-static inline void aux_queue_add(struct aux_queue *queue, struct trace_item item)
+static inline __attribute__((always_inline)) void aux_queue_add(struct aux_queue *queue,
+								struct trace_item item)
 {
 	if (queue->queued == queue->room)
 		queue->items = g_renew(struct trace_item, queue->items,
 				       queue->room = 2 * queue->room + 64);
-	item.isa = queue->isa;
-	item.level = queue->level;
-	item.queue = queue->index;
-	item.cpu = queue->cpu;
-	item.pid = queue->pid;
-	item.tid = queue->tid;
-	item.time = queue->time;
-	item.position = item.position ?: queue->bytes_done;
-	queue->items[queue->queued++] = item;
+	/* Member by member: to copy a struct that has just been written stalls the CPU. */
+	queue->items[queue->queued++] = (struct trace_item){
+		item.kind,     queue->isa,   queue->level,
+		{ item.size }, item.flags,   item.marks,
+		item.count,    queue->index, queue->cpu,
+		queue->pid,    queue->tid,   queue->time,
+		item.ip,       item.addr,    item.position ?: queue->bytes_done,
+		{ item.start }
+	};
 }
 
 /* Adds a gap of @cause. One for an overflow or lost data needs no text. */

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "decoders/trace/trace_file.h"
 
+#include "decoders/trace/read_ahead.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
+
+/* Less trace than this is decoded in a few milliseconds. */
+#define READ_AHEAD_BYTES (16 << 10)
 
 static bool has_trace_in_samples(const struct aux *aux)
 {
@@ -55,7 +59,7 @@ static bool is_within_limits(const struct trace_file *file, GError **error)
 }
 
 bool trace_file_rewind(struct trace_file *file, const struct trace_reader *reader,
-		       bool instructions, GError **error)
+		       uint32_t instructions, GError **error)
 {
 	g_ptr_array_set_size(file->queues, 0);
 	file->input.instructions = instructions;
@@ -63,6 +67,12 @@ bool trace_file_rewind(struct trace_file *file, const struct trace_reader *reade
 		return true;
 	g_prefix_error(error, "%s: ", file->aux->data->path);
 	return false;
+}
+
+void trace_file_read_ahead(struct trace_file *file)
+{
+	if (file->bytes >= READ_AHEAD_BYTES)
+		read_ahead(file->queues);
 }
 
 unsigned int trace_file_percent(const struct trace_file *file)

@@ -24,9 +24,13 @@ struct trace_file {
 struct trace_file *trace_file_open(const char *path, struct code_paths paths, GError **error);
 void trace_file_free(struct trace_file *file);
 
-/* Sets @queues up anew, at the start of the trace. Fails on trace that cannot be decoded here. */
+/* Sets @queues up anew, at the start of the trace. @instructions is as in struct trace_input.
+ * Fails on trace that cannot be decoded here. */
 bool trace_file_rewind(struct trace_file *file, const struct trace_reader *reader,
-		       bool instructions, GError **error);
+		       uint32_t instructions, GError **error);
+
+/* Has the queues, which must be at their start, decoded by a second thread, if that pays. */
+void trace_file_read_ahead(struct trace_file *file);
 
 /* How far the queues have come, from 0 to 100. */
 unsigned int trace_file_percent(const struct trace_file *file);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <unistd.h>
 
 #include "decoders/trace/trace_file.h"
@@ -20,11 +21,12 @@
 #define ITEMS_PER_PROGRESS (1 << 20)
 
 struct printer {
+	struct sampler sampler; /* first, so that its samples find their way here */
 	const struct trace_file *file;
-	struct sampler *sampler;
 	uint8_t *states; /* of the rules, for each queue */
 	GHashTable *gaps;
 	uint64_t count;
+	uint64_t time; /* of the item in hand, also under Z */
 	struct listing listing;
 };
 
@@ -34,40 +36,43 @@ static void warn(const char *line)
 	fprintf(stderr, "perfvet: warning: %s\n", line);
 }
 
-static bool print_gap(struct printer *printer, const struct aux_queue *queue,
+static void print_gap(struct printer *printer, const struct aux_queue *queue,
 		      const struct trace_item *gap)
 {
-	const struct itrace *itrace = &printer->sampler->query->itrace;
+	const struct itrace *itrace = &printer->sampler.query->itrace;
 	g_autofree char *line = NULL;
 
 	if ((gap->cause == GAP_OVERFLOW && itrace->hides_overflows) ||
 	    (gap->cause == GAP_LOST && itrace->hides_losses))
-		return true;
+		return;
 	line = gaps_add(printer->gaps, queue, gap);
-	if (line && !listing_flush(&printer->listing))
-		return false;
-	if (line)
+	if (line && listing_flush(&printer->listing))
 		warn(line);
-	return true;
 }
 
-/* Prints the samples of one item, but for a branch whose target is unknown. Fails if standard
- * output takes no more. */
+/* A branch whose target is unknown is left out. */
+static void print_sample(const struct sampler *sampler, const struct event *sample)
+{
+	struct printer *printer = (struct printer *)sampler;
+
+	if (sample->kind == EVENT_INSTRUCTION || sample->known & (FIELD_ADDR | FIELD_RATIO))
+		listing_add(&printer->listing, sample, printer->time);
+}
+
+/* Prints the samples of one item. Fails if standard output takes no more. */
 static bool print(struct printer *printer, const struct aux_queue *queue, struct item_span span)
 {
-	struct sampler *sampler = printer->sampler;
+	struct sampler *sampler = &printer->sampler;
 
 	if (!(++printer->count % ITEMS_PER_PROGRESS) && !isatty(STDOUT_FILENO))
 		progress_show("decoding: %u%%", trace_file_percent(printer->file));
+	printer->time = span.item->time;
 	sampler->events->len = 0;
 	sampler->rules->sample(sampler,
 			       printer->states + queue->index * sampler->rules->state_bytes, span);
-	array_for_each(const struct event, sample, sampler->events)
-		if ((sample->kind == EVENT_INSTRUCTION ||
-		     sample->known & (FIELD_ADDR | FIELD_RATIO)) &&
-		    !listing_add(&printer->listing, sample))
-			return false;
-	return span.item->kind != ITEM_GAP || print_gap(printer, queue, span.item);
+	if (span.item->kind == ITEM_GAP)
+		print_gap(printer, queue, span.item);
+	return !printer->listing.failure;
 }
 
 /* The queue whose turn it is, up to the time @until. */
@@ -117,40 +122,66 @@ static void settle_period(const struct trace_file *file, struct itrace *itrace)
 			aux_nanoseconds(file->aux, itrace->period) - aux_nanoseconds(file->aux, 0);
 }
 
-static bool list(struct trace_file *file, const struct itrace *itrace, bool json, GError **error)
+/* Which instructions the reader must tell of. A period of time needs them all. */
+static uint32_t instructions_wanted(const struct itrace *itrace)
 {
-	g_autofree char *damage = text_printable(file->aux->data->damage ?: "");
-	const struct protocol *protocol = protocol_of_file(file->aux, error);
-	struct query query = { *itrace };
+	if (!itrace->instructions)
+		return 0;
+	return itrace->unit == PERIOD_INSTRUCTIONS && itrace->period <= UINT32_MAX ?
+		       (uint32_t)MAX(itrace->period, 1) :
+		       1;
+}
 
-	if (*damage)
-		warn(damage);
-	if (!protocol || !trace_file_rewind(file, protocol->reader, itrace->instructions, error))
-		return false;
-
+static bool list(struct trace_file *file, const struct protocol *protocol,
+		 const struct query *query, struct listing_style style, GError **error)
+{
 	struct trace_info info = protocol->reader->describe(file->aux);
-	g_autoptr(GArray) samples = events_new();
+	g_autoptr(GArray) unprinted = events_new();
 	g_autoptr(GHashTable) gaps = gaps_new();
-	g_auto(Sampler) sampler = { protocol->rules, &info, &query, .events = samples };
 	g_autofree uint8_t *states = g_malloc0_n(file->queues->len, protocol->rules->state_bytes);
 	g_autofree struct printer *printer = g_new(struct printer, 1);
 	g_auto(GStrv) repeated = NULL;
+	bool printed;
 
-	settle_period(file, &query.itrace);
-	sampler_init(&sampler);
-	*printer = (struct printer){
-		file, &sampler, states,
-		gaps, 0,	{ stdout, json, file->input.timed && !itrace->timeless }
-	};
-	if (protocol->perf_uses_opencsd)
-		crash_guard_install(file->aux->data->path);
-	if (!print_all(printer, itrace->timeless))
+	*printer = (struct printer){ { protocol->rules, &info, query, .events = unprinted,
+				       .take = print_sample },
+				     file,
+				     states,
+				     gaps,
+				     .listing = { stdout, style } };
+	sampler_init(&printer->sampler);
+	printed = print_all(printer, query->itrace.timeless);
+	sampler_clear(&printer->sampler);
+	errno = printer->listing.failure;
+	if (!printed)
 		return set_errno_error(error, "standard output");
 	progress_clear();
 	repeated = gaps_repeated(gaps);
 	list_for_each(line, repeated)
 		warn(*line);
 	return trace_file_finish(file, error);
+}
+
+static bool decode_file(struct trace_file *file, struct query query, bool json, bool symbols,
+			GError **error)
+{
+	g_autofree char *damage = text_printable(file->aux->data->damage ?: "");
+	const struct protocol *protocol = protocol_of_file(file->aux, error);
+	g_autoptr(Symbolizer) symbolizer = symbols ? symbolizer_new(&file->input) : NULL;
+
+	if (*damage)
+		warn(damage);
+	if (!protocol ||
+	    !trace_file_rewind(file, protocol->reader, instructions_wanted(&query.itrace), error))
+		return false;
+	settle_period(file, &query.itrace);
+	if (protocol->perf_uses_opencsd)
+		crash_guard_install(file->aux->data->path);
+	trace_file_read_ahead(file);
+	return list(file, protocol, &query,
+		    (struct listing_style){ json, file->input.timed && !query.itrace.timeless,
+					    symbolizer },
+		    error);
 }
 
 static bool parse_itrace(const char *text, struct itrace *itrace, GError **error)
@@ -168,6 +199,7 @@ static enum status decode(const struct command *command, char **argv, GError **e
 	g_autofree char *symfs = NULL, *vmlinux = NULL, *letters = NULL, *format = NULL;
 	g_autoptr(TraceFile) file = NULL;
 	g_auto(GStrv) files = NULL;
+	gboolean symbols = FALSE;
 	struct itrace itrace;
 	const GOptionEntry entries[] = {
 		OPTION("symfs", FILENAME, &symfs, "Seek the programs and libraries below DIR",
@@ -175,6 +207,8 @@ static enum status decode(const struct command *command, char **argv, GError **e
 		OPTION("vmlinux", FILENAME, &vmlinux, "Take the kernel's code from FILE", "FILE"),
 		OPTION("itrace", STRING, &letters,
 		       "Which samples, in perf's letters (default: " DEFAULT_ITRACE ")", "OPTS"),
+		OPTION("symbols", NONE, &symbols, "Name the function and the file of each address",
+		       NULL),
 		OPTION("format", STRING, &format, "What to print: text (default) or json",
 		       "FORMAT"),
 		{ 0 },
@@ -188,14 +222,15 @@ static enum status decode(const struct command *command, char **argv, GError **e
 		set_error(error, "--format is text or json");
 	else if (parse_itrace(letters ?: DEFAULT_ITRACE, &itrace, error) &&
 		 (file = trace_file_open(*files, (struct code_paths){ symfs, vmlinux }, error)) &&
-		 list(file, &itrace, !g_strcmp0(format, "json"), error))
+		 decode_file(file, (struct query){ itrace }, !g_strcmp0(format, "json"), symbols,
+			     error))
 		return STATUS_GREEN;
 	return STATUS_ERROR;
 }
 
 const struct command decode_command = {
 	"decode", "FILE", "List the samples of a trace, as the reference decoder reads it.",
-	"perfvet decode perf.data --itrace=b\n"
+	"perfvet decode perf.data --itrace=b --symbols\n"
 	"perfvet decode perf.data --symfs board-root --itrace=i1ip --format json",
 	decode
 };

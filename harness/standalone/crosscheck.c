@@ -4,6 +4,7 @@
 #include "decoders/output/raw_sample.h"
 #include "harness/run/check_context.h"
 #include "harness/standalone/gaps.h"
+#include "harness/standalone/sample_bounds.h"
 #include "reports/progress.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
@@ -11,6 +12,9 @@
 
 #define READS_PER_PROGRESS 256
 #define ITEMS_AT_ONCE 32
+
+/* So many items before a gap, the two decoders may have walked on by different amounts. */
+#define EDGE_ITEMS 48
 
 /* perf shows a ratio only when it next has a sample, so ratios have no fixed place among branches.
  */
@@ -26,7 +30,11 @@ struct comparison {
 	struct comparer *comparer;
 	GHashTable *by_key; /* the queues, by CPU or thread */
 	GHashTable *gaps;
-	uint64_t *gap_starts; /* for each queue that is in a gap: its position, plus 1 */
+	uint64_t *gap_starts;	      /* for each queue that is in a gap: its position, plus 1 */
+	struct sample_bounds *bounds; /* for each queue */
+	struct bounds_rules bounds_rules;
+	uint64_t items, items_with_thread, items_with_time;
+	struct event got; /* is kept, since it takes long to clear */
 	uint64_t reads, gap_bytes;
 	bool reference_follows, perf_follows; /* either has shown that it has code */
 	bool has_skipped_code;
@@ -37,7 +45,34 @@ struct comparison {
 	size_t count;
 };
 
-/* Only their times tell the PSBs of snapshots apart. Without times, a gap lasts to the end. */
+static bool nears_gap(const struct comparison *comparison)
+{
+	struct item_span span = comparison->span;
+
+	span.end = MIN(span.end, span.item + comparison->count + EDGE_ITEMS);
+	return span.item->kind == ITEM_GAP || item_next(span, ITEM_BIT(ITEM_GAP));
+}
+
+/* Settles which fields of an expected event are demanded. */
+static void demand(const struct comparison *comparison, struct event *event)
+{
+	if (event->kind == EVENT_BRANCH || event->kind == EVENT_INSTRUCTION)
+		bounds_apply(&comparison->bounds[comparison->span.item->queue],
+			     &comparison->bounds_rules, event);
+	else
+		event->known &= ~(uint64_t)FIELD_TID;
+	if (event->kind == EVENT_INSTRUCTION) {
+		event->known = (event->known & (FIELD_IP | FIELD_TID | FIELD_TIME)) | FIELD_PERIOD;
+		event->optional = nears_gap(comparison);
+	}
+	if (event->kind == EVENT_PSB && comparison->sampler.info->overwritten)
+		event->position = event->time;
+}
+
+/*
+ * Only their times tell the PSBs of snapshots apart. Without times, a gap lasts to the end. So does
+ * any gap among instruction samples, since their count is lost there.
+ */
 static void expect_items(void *data, void *state, struct quirks *quirks, GArray *events)
 {
 	struct comparison *comparison = data;
@@ -46,12 +81,15 @@ static void expect_items(void *data, void *state, struct quirks *quirks, GArray 
 
 	sampler->quirks = quirks;
 	sampler->events = events;
-	for (; span.item < comparison->span.item + comparison->count; span.item++)
-		if (span.item->kind != ITEM_PSB || !sampler->info->overwritten || sampler->timed)
+	for (; span.item < comparison->span.item + comparison->count; span.item++) {
+		if (span.item->kind == ITEM_GAP && sampler->query->itrace.instructions)
+			events_add(events, &(struct event){ EVENT_GAP });
+		else if (span.item->kind != ITEM_PSB || !sampler->info->overwritten ||
+			 sampler->timed)
 			sampler->rules->sample(sampler, state, span);
-	for (guint i = 0; sampler->info->overwritten && i < events->len; i++)
-		g_array_index(events, struct event, i).position =
-			g_array_index(events, struct event, i).time;
+	}
+	array_for_each(struct event, event, events)
+		demand(comparison, event);
 }
 
 static void count_item(struct comparison *comparison, const struct aux_queue *queue,
@@ -78,6 +116,27 @@ static void count_item(struct comparison *comparison, const struct aux_queue *qu
 		g_ptr_array_add(item->cause == GAP_BAD_TRACE ? check->flaws : check->gaps, line);
 }
 
+/* Takes a few items from @queue that belong to one stream, and have the same bounds. */
+static void take_items(struct comparison *comparison, struct aux_queue *queue,
+		       struct item_span span)
+{
+	struct sample_bounds *bounds = &comparison->bounds[queue->index];
+	bool ratio = span.item->kind == ITEM_RATIO;
+	size_t count = 0;
+
+	comparison->span = span;
+	do {
+		count_item(comparison, queue, span.item++);
+		aux_queue_pop(queue);
+	} while (++count < ITEMS_AT_ONCE && span.item < span.end &&
+		 (span.item->kind == ITEM_RATIO) == ratio && !item_moves_bounds(span.item));
+	comparison->count = count;
+	bounds_follow(bounds, &comparison->bounds_rules, comparison->span, count);
+	comparison->items += count;
+	comparison->items_with_thread += bounds->one_thread ? count : 0;
+	comparison->items_with_time += bounds->earliest || bounds->latest ? count : 0;
+}
+
 /* Reads on in the queue's trace, until an expected branch or PSB waits for perf's. */
 static void catch_up(struct comparison *comparison, struct aux_queue *queue)
 {
@@ -85,8 +144,7 @@ static void catch_up(struct comparison *comparison, struct aux_queue *queue)
 	unsigned int first = queue->index * STREAMS_PER_QUEUE;
 
 	while (comparer_needs_expected(comparison->comparer, first + STREAM_FLOW)) {
-		struct item_span span = comparison->span = aux_queue_peek(queue);
-		bool ratio = span.item && span.item->kind == ITEM_RATIO;
+		struct item_span span = aux_queue_peek(queue);
 
 		if (!span.item && comparison->check->all_on_cpu_zero &&
 		    queue->index + 1 < queues->len) {
@@ -98,37 +156,54 @@ static void catch_up(struct comparison *comparison, struct aux_queue *queue)
 			comparer_expect_end(comparison->comparer, first + STREAM_RATIOS);
 			return;
 		}
-		for (comparison->count = 0;
-		     comparison->count < ITEMS_AT_ONCE && span.item < span.end &&
-		     (span.item->kind == ITEM_RATIO) == ratio;
-		     comparison->count++) {
-			count_item(comparison, queue, span.item++);
-			aux_queue_pop(queue);
-		}
-		comparer_expect(comparison->comparer, first + (ratio ? STREAM_RATIOS : STREAM_FLOW),
-				expect_items, comparison);
+		take_items(comparison, queue, span);
+		comparer_expect(
+			comparison->comparer,
+			first + (span.item->kind == ITEM_RATIO ? STREAM_RATIOS : STREAM_FLOW),
+			expect_items, comparison);
 	}
+}
+
+static const struct event *event_of(struct comparison *comparison, const struct raw_sample *raw)
+{
+	static const struct {
+		enum event_kind kind;
+		uint64_t known;
+	} kinds[] = {
+		{ EVENT_BRANCH, FIELDS_FLOW | FIELD_TID | FIELD_TIME },
+		{ EVENT_CBR, FIELD_RATIO },
+		{ EVENT_PSB },
+		{ EVENT_INSTRUCTION, FIELD_IP | FIELD_PERIOD | FIELD_TID | FIELD_TIME },
+	};
+	struct event *event = &comparison->got;
+
+	event->kind = kinds[raw->kind - RAW_BRANCH].kind;
+	event->known = kinds[raw->kind - RAW_BRANCH].known;
+	event->flags = raw->flags & FLAGS_OF_KIND;
+	event->tid = raw->tid;
+	event->time = raw->time;
+	event->ip = raw->ip;
+	event->addr = event->ratio = event->period = raw->value;
+	event->position = comparison->check->info->overwritten ? raw->time : raw->value;
+	return event;
+}
+
+static struct aux_queue *queue_of(const struct comparison *comparison, const struct raw_sample *raw)
+{
+	const struct crosscheck *check = comparison->check;
+
+	if (!check->info->per_cpu && check->file->queues->len == 1)
+		return check->file->queues->pdata[0];
+	return g_hash_table_lookup(comparison->by_key,
+				   GUINT_TO_POINTER(check->info->per_cpu ? raw->cpu : raw->tid));
 }
 
 /* Fails once further samples cannot change the result. */
 static bool take_sample(struct comparison *comparison, const struct raw_sample *raw)
 {
 	struct crosscheck *check = comparison->check;
-	struct aux_queue *queue =
-		!check->info->per_cpu && check->file->queues->len == 1 ?
-			check->file->queues->pdata[0] :
-			g_hash_table_lookup(
-				comparison->by_key,
-				GUINT_TO_POINTER(check->info->per_cpu ? raw->cpu : raw->tid));
-	struct event event = { EVENT_BRANCH, FIELDS_FLOW, .ip = raw->ip, .addr = raw->value,
-			       .flags = raw->flags & FLAGS_OF_KIND };
+	struct aux_queue *queue = queue_of(comparison, raw);
 
-	if (raw->kind == RAW_CBR)
-		event = (struct event){ EVENT_CBR, FIELD_RATIO, .ratio = raw->value };
-	else if (raw->kind == RAW_PSB)
-		event = (struct event){ EVENT_PSB, .position = check->info->overwritten ?
-								       raw->time :
-								       raw->value };
 	check->ratios += raw->kind == RAW_CBR;
 	comparison->perf_follows |= raw->kind == RAW_BRANCH && !(raw->flags & FLAG_TRACE_BEGIN);
 	if (!queue) {
@@ -147,7 +222,7 @@ static bool take_sample(struct comparison *comparison, const struct raw_sample *
 	comparer_add(comparison->comparer,
 		     queue->index * STREAMS_PER_QUEUE +
 			     (raw->kind == RAW_CBR ? STREAM_RATIOS : STREAM_FLOW),
-		     &event);
+		     event_of(comparison, raw));
 	catch_up(comparison, queue);
 	return !comparer_has_failed(comparison->comparer) ||
 	       (comparison->loses_code && !comparison->perf_follows);
@@ -167,7 +242,7 @@ static bool take_output(GString *out, void *data)
 		const uint8_t *end;
 
 		memcpy(&raw, rest.at, sizeof(raw));
-		if (raw.kind >= RAW_BRANCH && raw.kind <= RAW_PSB) {
+		if (raw.kind >= RAW_BRANCH && raw.kind <= RAW_INSTRUCTION) {
 			cursor_take(&rest, sizeof(raw));
 			if (!take_sample(comparison, &raw))
 				return false;
@@ -192,6 +267,10 @@ static struct child *run_perf(struct comparison *comparison, GError **error)
 	g_autofree char *cache = binaries_cache(check->paths.symfs), *here = g_get_current_dir(),
 			*path = realpath(data->path, NULL),
 			*itrace = g_strconcat("--itrace=", check->letters, NULL);
+	/* Under --symfs, perf looks for kcore only beside a kallsyms that it is given. */
+	g_autofree char *kallsyms = check->paths.symfs && check->file->input.kernel->is_kcore ?
+					    g_build_filename(path, "kcore_dir", "kallsyms", NULL) :
+					    NULL;
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_auto(GStrv) args = NULL;
 
@@ -203,6 +282,8 @@ static struct child *run_perf(struct comparison *comparison, GError **error)
 		g_strv_builder_add_many(builder, "--symfs", check->paths.symfs, NULL);
 	if (check->paths.vmlinux)
 		g_strv_builder_add_many(builder, "--vmlinux", check->paths.vmlinux, NULL);
+	else if (kallsyms)
+		g_strv_builder_add_many(builder, "--kallsyms", kallsyms, NULL);
 	context_use_dlfilter(builder);
 	g_strv_builder_add_many(builder, "--dlarg", RAW_SAMPLES_ARGUMENT, NULL);
 	args = g_strv_builder_end(builder);
@@ -244,7 +325,7 @@ static unsigned int percent_judged(const struct comparison *comparison)
 	const struct crosscheck *check = comparison->check;
 	uint64_t all = 1, missed = comparison->gap_bytes;
 
-	if (!comparison->reference_follows || !check->branches)
+	if (!comparison->reference_follows || !check->samples)
 		return 0;
 	ptr_array_for_each(const struct aux_queue, queue, check->file->queues) {
 		uint64_t start = comparison->gap_starts[queue->index];
@@ -252,9 +333,8 @@ static unsigned int percent_judged(const struct comparison *comparison)
 		all += queue->bytes_done;
 		missed += start ? MAX(queue->bytes_done, start) - start : 0;
 	}
-	return (unsigned int)MAX(1,
-				 MIN(100 * (all - MIN(all, missed)) / all,
-				     100 * check->branches / (check->branches + check->unjudged)));
+	return (unsigned int)MAX(1, MIN(100 * (all - MIN(all, missed)) / all,
+					100 * check->samples / (check->samples + check->unjudged)));
 }
 
 static void conclude(struct comparison *comparison, const struct child *child)
@@ -276,9 +356,13 @@ static void conclude(struct comparison *comparison, const struct child *child)
 	result = comparer_result(comparison->comparer);
 	if (result->matches) {
 		g_ptr_array_extend(check->defects, result->defects, NULL, NULL);
-		check->branches = result->agreed - check->ratios;
+		check->samples = result->agreed - check->ratios;
 		check->unjudged += result->unjudged;
 		check->percent = percent_judged(comparison);
+		check->percent_threads = (unsigned int)(100 * comparison->items_with_thread /
+							MAX(comparison->items, 1));
+		check->percent_times = (unsigned int)(100 * comparison->items_with_time /
+						      MAX(comparison->items, 1));
 	} else if (comparison->loses_code && !comparison->perf_follows && child_succeeded(child)) {
 		defects_add(check->defects, comparison->loses_code);
 		check->unreadable = true;
@@ -288,7 +372,9 @@ static void conclude(struct comparison *comparison, const struct child *child)
 
 		check->difference = comparer_explain(
 			comparison->comparer,
-			result->stream % STREAMS_PER_QUEUE == STREAM_FLOW ? "branch" : "ratio",
+			result->stream % STREAMS_PER_QUEUE == STREAM_RATIOS ? "ratio" :
+			comparison->sampler.query->itrace.instructions	    ? "instruction sample" :
+									      "branch",
 			name);
 	}
 }
@@ -302,11 +388,19 @@ static bool compare(struct crosscheck *check, const struct query *query, GError 
 		true });
 	g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL), gaps = gaps_new();
 	g_autofree uint64_t *gap_starts = g_new0(uint64_t, queues->len);
-	struct comparison comparison = {
-		check,	  { rules, check->info, query, .quirks = &(struct quirks){ 0 } },
-		comparer, by_key,
-		gaps,	  gap_starts
-	};
+	g_autofree struct sample_bounds *bounds = g_new0(struct sample_bounds, queues->len);
+	struct bounds_rules bounds_rules = bounds_rules_of(&check->file->input, check->info,
+							   check->possible, query->itrace.timeless);
+	struct comparison comparison = { check,
+					 { rules, check->info, query,
+					   .origin = bounds_rules.threads ? FIELD_TID : 0,
+					   .quirks = &(struct quirks){ 0 } },
+					 comparer,
+					 by_key,
+					 gaps,
+					 gap_starts,
+					 bounds,
+					 bounds_rules };
 	g_autoptr(Child) child = NULL;
 
 	sampler_init(&comparison.sampler);
@@ -335,9 +429,16 @@ bool crosscheck_run(struct crosscheck *check, GError **error)
 	check->gaps = g_ptr_array_new_with_free_func(g_free);
 	check->flaws = g_ptr_array_new_with_free_func(g_free);
 	check->command = g_string_new(NULL);
-	return itrace_parse(check->letters, &query.itrace, error) &&
-	       trace_file_rewind(check->file, check->protocol->reader, false, error) &&
-	       compare(check, &query, error) && trace_file_finish(check->file, error);
+	check->file->input.compared = true;
+	check->file->input.kernel_floor =
+		check->loses_low_modules ? sideband_kernel(check->file->sideband)->start : 0;
+	if (!itrace_parse(check->letters, &query.itrace, error) ||
+	    !trace_file_rewind(check->file, check->protocol->reader,
+			       query.itrace.instructions ? (uint32_t)query.itrace.period : 0,
+			       error))
+		return false;
+	trace_file_read_ahead(check->file);
+	return compare(check, &query, error) && trace_file_finish(check->file, error);
 }
 
 void crosscheck_clear(struct crosscheck *check)

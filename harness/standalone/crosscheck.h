@@ -15,22 +15,24 @@ struct crosscheck {
 	const struct protocol *protocol;
 	const struct trace_info *info;
 	struct code_paths paths;
-	const char *letters;		   /* of --itrace: which branches, p, and maybe Z */
+	const char *letters; /* of --itrace: which branches and p, or i and a period; and maybe Z */
 	const GPtrArray *given, *possible; /* the defects that this perf has, and may have */
 	bool all_on_cpu_zero; /* perf is taken to give each CPU's trace whole, and all as CPU 0's */
+	bool loses_low_modules; /* or to have no code below the kernel's own text */
 
 	/* The outcome. Start with zeros. */
-	uint64_t branches, ratios; /* in which the two agree */
-	uint64_t unjudged;	   /* perf's samples where the reference has a gap */
-	unsigned int percent;	   /* of the trace that was judged; 0 if no code was followed */
-	GPtrArray *defects;	   /* that perf has shown */
-	bool unreadable;	   /* by one of those, perf cannot decode such a file */
-	bool decoder_failed;	   /* OpenCSD gave up in the reference, on a sound trace */
-	GPtrArray *gaps;	   /* a line for each cause */
-	GPtrArray *flaws;	   /* those among them that are the trace's own fault */
-	GStrv difference;	   /* lines on the first one, or NULL */
-	char *stray_line;	   /* the first line of perf's that is no sample, or NULL */
-	char *bad_end;		   /* how perf ended, unless it did so well, and its last words */
+	uint64_t samples, ratios; /* in which the two agree */
+	uint64_t unjudged;	  /* perf's samples where the reference has a gap */
+	unsigned int percent;	  /* of the trace that was judged; 0 if no code was followed */
+	unsigned int percent_threads, percent_times; /* of the flow, where these were demanded */
+	GPtrArray *defects;			     /* that perf has shown */
+	bool unreadable;     /* by one of those, perf cannot decode such a file */
+	bool decoder_failed; /* OpenCSD gave up in the reference, on a sound trace */
+	GPtrArray *gaps;     /* a line for each cause */
+	GPtrArray *flaws;    /* those among them that are the trace's own fault */
+	GStrv difference;    /* lines on the first one, or NULL */
+	char *stray_line;    /* the first line of perf's that is no sample, or NULL */
+	char *bad_end;	     /* how perf ended, unless it did so well, and its last words */
 	GString *command;
 };
 

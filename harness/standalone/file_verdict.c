@@ -15,6 +15,9 @@
 #define LEAST_PERCENT 10
 #define LEAST_BRANCHES 30
 
+/* The period of instruction samples grows by one for so many branches of the trace. */
+#define BRANCHES_PER_PERIOD 20000
+
 static void print_line(FILE *out, const char *indent, const char *text)
 {
 	g_autofree char *printable = text_printable(text);
@@ -70,10 +73,35 @@ static enum status skip_trace(FILE *out, const char *why)
 	return STATUS_NOTHING_RAN;
 }
 
+static bool counts_instructions(const struct crosscheck *check)
+{
+	return *check->letters == 'i';
+}
+
+static void print_counts(FILE *out, const struct crosscheck *check)
+{
+	if (check->unreadable)
+		fputs("this perf cannot decode such a file\n", out);
+	else if (counts_instructions(check))
+		fprintf(out, "%" PRIu64 " instruction samples agree\n", check->samples);
+	else
+		fprintf(out, "%" PRIu64 " branches and %" PRIu64 " ratios agree\n", check->samples,
+			check->ratios);
+}
+
+static void print_shares(FILE *out, const struct crosscheck *check, bool judged)
+{
+	fprintf(out, "  %u%% of the trace is judged%s\n", check->percent,
+		judged ? "" : ", which is too little for a verdict");
+	if (judged)
+		fprintf(out, "  threads are judged in %u%% of that, and times in %u%%\n",
+			check->percent_threads, check->percent_times);
+}
+
 static enum status print_outcome(FILE *out, const struct crosscheck *check, bool first)
 {
 	bool judged = check->percent >= LEAST_PERCENT ||
-		      (check->percent && check->branches >= LEAST_BRANCHES);
+		      (check->percent && check->samples >= LEAST_BRANCHES);
 
 	if (check->flaws->len || check->difference ||
 	    (check->bad_end && !check->decoder_failed &&
@@ -84,69 +112,85 @@ static enum status print_outcome(FILE *out, const struct crosscheck *check, bool
 		return skip_trace(out, check->decoder_failed ? "OpenCSD gives up, in perf too" :
 							       PERF_PREDATES);
 	fprintf(out, "%s --itrace=%s   ",
-		check->defects->len ? "XFAIL" :
-		judged || !first    ? "PASS" :
-				      "SKIP",
+		check->defects->len						 ? "XFAIL" :
+		(first ? judged : check->samples || !counts_instructions(check)) ? "PASS" :
+										   "SKIP",
 		check->letters);
-	if (check->unreadable)
-		fputs("this perf cannot decode such a file\n", out);
-	else
-		fprintf(out, "%" PRIu64 " branches and %" PRIu64 " ratios agree\n", check->branches,
-			check->ratios);
+	print_counts(out, check);
 	if (first)
-		fprintf(out, "  %u%% of the trace is judged%s\n", check->percent,
-			judged ? "" : ", which is too little for a verdict");
+		print_shares(out, check, judged);
 	if (check->unjudged)
-		fprintf(out,
-			"  %" PRIu64 " more of perf's samples lie in gaps, and are not judged\n",
-			check->unjudged);
+		fprintf(out, "  %" PRIu64 " more of perf's samples lie %s, and are not judged\n",
+			check->unjudged, counts_instructions(check) ? "after a gap" : "in gaps");
 	ptr_array_for_each(const struct defect, defect, check->defects)
 		if (!defects_have(check->given, defect))
 			print_defect(out, defect);
 	return judged || !first ? STATUS_GREEN : STATUS_NOTHING_RAN;
 }
 
-/* This defect mixes the CPUs, so it takes a comparison of its own. */
-static bool may_be_all_on_cpu_zero(const struct crosscheck *check)
+static bool has_low_modules(const struct trace_file *file)
 {
-	const struct defect *defect = DEFECT(etm_raw_all_on_cpu_zero);
+	const struct region *text = sideband_kernel(file->sideband);
 
-	return check->difference && !check->all_on_cpu_zero &&
-	       defects_have(check->possible, defect) &&
-	       defect->applies(&(struct sampler){ .info = check->info });
+	array_for_each(const struct segment, segment, file->input.kernel->segments)
+		if (text && file->input.kernel->is_kcore && segment->address < text->start)
+			return true;
+	return false;
 }
 
-/* Under p, perf also shows the PSBs at which it and libipt can meet after a gap. Z spares an old
- * perf the times that it cannot find. */
-static bool run_selection(struct crosscheck *check, char selection, GError **error)
+/*
+ * Two defects change how the reference must read the trace, so each takes a comparison of its own.
+ * Sets @model up for the next that could explain a difference, and fails if there is none.
+ */
+static bool suspect_defect(struct crosscheck *model)
+{
+	const struct defect *mixes_cpus = DEFECT(etm_raw_all_on_cpu_zero);
+
+	if (!model->all_on_cpu_zero && defects_have(model->possible, mixes_cpus) &&
+	    mixes_cpus->applies(&(struct sampler){ .info = model->info }))
+		return model->all_on_cpu_zero = true;
+	if (!model->loses_low_modules && model->protocol->perf_uses_opencsd &&
+	    defects_have(model->possible, DEFECT(etm_low_modules_lost)) &&
+	    has_low_modules(model->file))
+		return model->loses_low_modules = true;
+	return false;
+}
+
+/* Z spares an old perf the times that it cannot find. */
+static bool run_selection(struct crosscheck *check, const char *selection, GError **error)
 {
 	bool timeless = check->all_on_cpu_zero ||
 			(check->info->new_config && perf_predates(check->perf, check->file->aux));
+	g_autofree char *letters = g_strconcat(selection, timeless ? "Z" : "", NULL);
 
-	check->letters = g_intern_string((char[]){ selection, 'p', timeless ? 'Z' : 0, 0 });
+	check->letters = g_intern_string(letters);
 	return crosscheck_run(check, error);
 }
 
-static enum status judge_run(FILE *out, struct crosscheck *model, GPtrArray *shown, char selection,
-			     GError **error)
+/* The first run is that of all branches, and tells their number to @branches. */
+static enum status judge_run(FILE *out, struct crosscheck *model, GPtrArray *shown,
+			     const char *selection, uint64_t *branches, GError **error)
 {
 	g_auto(Crosscheck) check = *model;
 	enum status status;
 
-	if (!run_selection(&check, selection, error))
-		return STATUS_ERROR;
-	if (may_be_all_on_cpu_zero(&check)) {
-		crosscheck_clear(&check);
-		model->all_on_cpu_zero = true;
-		check = *model;
+	for (;;) {
 		if (!run_selection(&check, selection, error))
 			return STATUS_ERROR;
+		if (!branches || !check.difference || !suspect_defect(model))
+			break;
+		crosscheck_clear(&check);
+		check = *model;
 	}
 	if (check.all_on_cpu_zero)
 		defects_add(check.defects, DEFECT(etm_raw_all_on_cpu_zero));
-	if (selection == 'b')
+	if (check.loses_low_modules)
+		defects_add(check.defects, DEFECT(etm_low_modules_lost));
+	if (branches) {
+		*branches = check.samples + check.unjudged;
 		print_lines(out, "gap: ", check.gaps);
-	status = print_outcome(out, &check, selection == 'b');
+	}
+	status = print_outcome(out, &check, branches);
 	if (check.stray_line)
 		print_line(out, "  perf also printed: ", check.stray_line);
 	fflush(out);
@@ -155,19 +199,38 @@ static enum status judge_run(FILE *out, struct crosscheck *model, GPtrArray *sho
 	return status;
 }
 
+/* Under p, perf also shows the PSBs at which it and libipt can meet after a gap. */
+static enum status judge_runs(FILE *out, struct crosscheck *model, GPtrArray *possible,
+			      GPtrArray *shown, GError **error)
+{
+	uint64_t branches = 0;
+	enum status status = judge_run(out, model, shown, "bp", &branches, error);
+	g_autofree char *instructions =
+		g_strdup_printf("i%" PRIu64 "i", 1 + branches / BRANCHES_PER_PERIOD);
+	/* A snapshot ends anywhere, so there the count of instructions is not sure. */
+	const char *const selections[] = { "cp", "rp",
+					   model->info->overwritten ? NULL : instructions, NULL };
+
+	/* A perf that has read the file has no defect that keeps it from that. */
+	ptr_array_for_each(struct defect, defect, defects_all())
+		if (defect->ending || defect->loses_code)
+			g_ptr_array_remove(possible, defect);
+	for (const char *const *next = selections; *next && status == STATUS_GREEN; next++)
+		status = judge_run(out, model, shown, *next, NULL, error);
+	return status;
+}
+
 static enum status judge_trace(FILE *out, struct crosscheck model, const GPtrArray *allowed,
 			       GPtrArray *shown, GError **error)
 {
 	g_autoptr(Needs) needs = needs_new(&(struct run_env){ model.perf, NULL });
 	g_autoptr(GPtrArray) possible = g_ptr_array_copy((GPtrArray *)allowed, NULL, NULL);
-	enum status status = STATUS_GREEN;
 	g_autoptr(GError) refusal = NULL;
 	struct trace_info info;
 	const char *unmet;
 
 	model.protocol = protocol_of_file(model.file->aux, &refusal);
-	if (!model.protocol ||
-	    !trace_file_rewind(model.file, model.protocol->reader, false, &refusal))
+	if (!model.protocol || !trace_file_rewind(model.file, model.protocol->reader, 0, &refusal))
 		return skip_trace(out, refusal->message);
 	if (!model.file->queues->len)
 		return skip_trace(out, "no trace was recorded");
@@ -185,14 +248,7 @@ static enum status judge_trace(FILE *out, struct crosscheck model, const GPtrArr
 	model.possible = possible;
 	if (model.protocol->perf_uses_opencsd)
 		crash_guard_install(model.file->aux->data->path);
-	status = judge_run(out, &model, shown, 'b', error);
-	/* A perf that has read the file has no defect that keeps it from that. */
-	ptr_array_for_each(struct defect, defect, defects_all())
-		if (defect->ending || defect->loses_code)
-			g_ptr_array_remove(possible, defect);
-	for (const char *selection = "cr"; *selection && status == STATUS_GREEN; selection++)
-		status = judge_run(out, &model, shown, *selection, error);
-	return status;
+	return judge_runs(out, &model, possible, shown, error);
 }
 
 enum status file_verdict(FILE *out, const struct file_checks *checks, struct code_paths paths,

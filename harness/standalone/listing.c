@@ -1,22 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "harness/standalone/listing.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "decoders/file/sideband.h"
 
-#define LONGEST_LINE 256
+/* A longer name is cut. In JSON each byte may take two, and a line has four names. */
+#define LONGEST_NAME 4096
+#define LONGEST_LINE (8 * LONGEST_NAME + 512)
 #define NS_PER_SECOND 1000000000
 
 #define put(at, literal) ((char *)mempcpy(at, literal, sizeof(literal) - 1))
 
-static char *put_hex(char *at, uint64_t value)
+/* Spreads the eight digits of @value over as many bytes, the first digit first in memory. */
+static inline uint64_t hex_digits(uint32_t value)
 {
-	char *end = at + (67 - __builtin_clzll(value | 1)) / 4;
+	const uint64_t ones = 0x0101010101010101;
+	uint64_t digits = value;
 
-	for (char *digit = end; digit > at; value >>= 4)
-		*--digit = "0123456789abcdef"[value & 15];
-	return end;
+	digits = (digits | digits << 16) & 0x0000ffff0000ffff;
+	digits = (digits | digits << 8) & 0x00ff00ff00ff00ff;
+	digits = (digits | digits << 4) & 15 * ones;
+	return GUINT64_TO_BE(digits + '0' * ones +
+			     ((digits + 6 * ones) >> 4 & ones) * ('a' - '0' - 10));
+}
+
+/* It writes 16 bytes, whatever it keeps. */
+static inline char *put_hex(char *at, uint64_t value)
+{
+	int count = (67 - __builtin_clzll(value | 1)) / 4;
+	uint64_t aligned = value << (64 - 4 * count), high = hex_digits((uint32_t)(aligned >> 32)),
+		 low = hex_digits((uint32_t)aligned);
+
+	memcpy(at, &high, sizeof(high));
+	memcpy(at + sizeof(high), &low, sizeof(low));
+	return at + count;
 }
 
 /* With zeros in front, if it has fewer than @width digits. */
@@ -56,50 +75,127 @@ static char *put_json_origin(char *at, const struct event *sample, bool timed)
 	return timed ? put_decimal(put(at, ", \"time\": "), sample->time, 1) : at;
 }
 
-static char *put_text(char *at, const struct event *sample)
+static char *put_name(char *at, const char *name, bool json)
+{
+	size_t size = strnlen(name, LONGEST_NAME);
+
+	if (name[size])
+		size = (size_t)(g_utf8_find_prev_char(name, name + size) - name);
+	if (!json)
+		return mempcpy(at, name, size);
+	for (size_t i = 0; i < size; i++) {
+		if (name[i] == '"' || name[i] == '\\')
+			*at++ = '\\';
+		*at++ = name[i];
+	}
+	return at;
+}
+
+static char *put_text_location(char *at, struct location location)
+{
+	if (location.symbol)
+		at = put_hex(put(put_name(put(at, " "), location.symbol, false), "+0x"),
+			     location.offset);
+	return location.file ? put(put_name(put(at, " ("), location.file, false), ")") : at;
+}
+
+/* The names of the members begin with @prefix. */
+static char *put_json_location(char *at, const char *prefix, struct location location)
+{
+	if (location.symbol) {
+		at = put_name(put(stpcpy(put(at, ", \""), prefix), "symbol\": \""), location.symbol,
+			      true);
+		at = put_decimal(put(stpcpy(put(at, "\", \""), prefix), "offset\": "),
+				 location.offset, 1);
+	}
+	if (location.file)
+		at = put(put_name(put(stpcpy(put(at, ", \""), prefix), "dso\": \""), location.file,
+				  true),
+			 "\"");
+	return at;
+}
+
+static char *put_class(char *at, struct listing *listing, uint64_t flags)
+{
+	const char **class = &listing->classes[flags & FLAGS_OF_KIND];
+
+	if (!*class)
+		*class = branch_class(flags);
+	return stpcpy(at, *class);
+}
+
+/* @places has those of the ip and the addr. */
+static char *put_text(char *at, struct listing *listing, const struct event *sample,
+		      const struct location *places)
 {
 	if (sample->kind == EVENT_CBR)
 		return put_decimal(put(at, "cbr "), sample->ratio, 1);
-	if (sample->kind == EVENT_INSTRUCTION)
-		return put_hex(put(at, "insn "), sample->ip);
-	at = put_hex(put(stpcpy(at, branch_class(sample->flags)), " "), sample->ip);
-	return put_hex(put(at, " => "), sample->addr);
+	at = sample->kind == EVENT_BRANCH ? put_class(at, listing, sample->flags) : put(at, "insn");
+	at = put_hex(put(at, " "), sample->ip);
+	if (places)
+		at = put_text_location(at, places[0]);
+	if (sample->kind != EVENT_BRANCH)
+		return at;
+	at = put_hex(put(at, " => "), sample->addr);
+	return places ? put_text_location(at, places[1]) : at;
 }
 
-static char *put_json(char *at, const struct event *sample)
+static char *put_json(char *at, struct listing *listing, const struct event *sample,
+		      const struct location *places)
 {
 	if (sample->kind == EVENT_CBR) {
 		at = put_decimal(put(at, ", \"event\": \"cbr\", \"ratio\": "), sample->ratio, 1);
 	} else if (sample->kind == EVENT_INSTRUCTION) {
 		at = put(at, ", \"event\": \"instructions\"");
 	} else {
-		at = stpcpy(put(at, ", \"event\": \"branches\", \"type\": \""),
-			    branch_class(sample->flags));
+		at = put_class(put(at, ", \"event\": \"branches\", \"type\": \""), listing,
+			       sample->flags);
 		at = put_decimal(put(at, "\", \"flags\": "), sample->flags, 1);
 	}
 	at = put_hex(put(at, ", \"ip\": \"0x"), sample->ip);
 	at = put_hex(put(at, "\", \"addr\": \"0x"),
 		     sample->kind == EVENT_BRANCH ? sample->addr : 0);
-	return put(at, "\"}");
+	at = put(at, "\"");
+	if (places)
+		at = put_json_location(put_json_location(at, "", places[0]), "addr_", places[1]);
+	return put(at, "}");
 }
 
-bool listing_add(struct listing *listing, const struct event *sample)
+static char *put_origin(char *at, struct listing *listing, const struct event *sample)
 {
 	__auto_type origin = &listing->origin;
-	char *at = listing->text + listing->used;
 
 	if (!origin->size || origin->time != sample->time || origin->tid != sample->tid ||
 	    origin->pid != sample->pid || origin->cpu != sample->cpu) {
-		*origin = (typeof(*origin)){ sample->time, sample->pid, sample->tid, sample->cpu };
-		origin->size = (size_t)((listing->json ? put_json_origin : put_text_origin)(
-						origin->text, sample, listing->timed) -
+		origin->time = sample->time;
+		origin->pid = sample->pid;
+		origin->tid = sample->tid;
+		origin->cpu = sample->cpu;
+		origin->size = (size_t)((listing->style.json ? put_json_origin : put_text_origin)(
+						origin->text, sample, listing->style.timed) -
 					origin->text);
 	}
 	memcpy(at, origin->text, sizeof(origin->text));
-	at += origin->size;
-	at = put(listing->json ? put_json(at, sample) : put_text(at, sample), "\n");
-	listing->used = (size_t)(at - listing->text);
-	return listing->used < LISTING_BYTES - LONGEST_LINE || listing_flush(listing);
+	return at + origin->size;
+}
+
+void listing_add(struct listing *listing, const struct event *sample, uint64_t time)
+{
+	struct symbolizer *symbolizer =
+		sample->kind == EVENT_CBR ? NULL : listing->style.symbolizer;
+	char *at = put_origin(listing->text + listing->used, listing, sample);
+	struct location places[2];
+
+	if (symbolizer) {
+		places[0] = symbolizer_find(symbolizer, (uint32_t)sample->pid, time, sample->ip);
+		places[1] = symbolizer_find(symbolizer, (uint32_t)sample->pid, time,
+					    sample->kind == EVENT_BRANCH ? sample->addr : 0);
+	}
+	at = (listing->style.json ? put_json : put_text)(at, listing, sample,
+							 symbolizer ? places : NULL);
+	listing->used = (size_t)(put(at, "\n") - listing->text);
+	if (listing->used >= LISTING_BYTES - LONGEST_LINE)
+		listing_flush(listing);
 }
 
 bool listing_flush(struct listing *listing)
@@ -107,5 +203,8 @@ bool listing_flush(struct listing *listing)
 	size_t used = listing->used;
 
 	listing->used = 0;
-	return fwrite(listing->text, 1, used, listing->out) == used && !fflush(listing->out);
+	if (!listing->failure &&
+	    (fwrite(listing->text, 1, used, listing->out) != used || fflush(listing->out)))
+		listing->failure = errno;
+	return !listing->failure;
 }

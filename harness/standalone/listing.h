@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "decoders/trace/symbolizer.h"
 #include "src/model/event.h"
 
 /*
@@ -10,12 +11,19 @@
  * decoding.
  */
 
-#define LISTING_BYTES (1 << 16)
+#define LISTING_BYTES (1 << 17)
 
-/* Set the first three members, and zero the rest. */
+struct listing_style {
+	bool json, timed;
+	struct symbolizer *symbolizer; /* NULL for bare addresses */
+};
+
+/* Set the first two members, and zero the rest. */
 struct listing {
 	FILE *out;
-	bool json, timed;
+	struct listing_style style;
+	int failure;				/* the errno, once @out has taken no more */
+	const char *classes[FLAGS_OF_KIND + 1]; /* by a branch's flags, once they have come */
 
 	/* The start of the last line, which most lines repeat. */
 	struct {
@@ -27,7 +35,8 @@ struct listing {
 	char text[LISTING_BYTES];
 };
 
-/* For an instruction, a branch or a ratio; its CPU may be NO_CPU. Both fail if @out takes no more.
- */
-bool listing_add(struct listing *listing, const struct event *sample);
+/* For an instruction, a branch or a ratio; its CPU may be NO_CPU. Symbols are those at @time. */
+void listing_add(struct listing *listing, const struct event *sample, uint64_t time);
+
+/* Fails once there is a @failure. */
 bool listing_flush(struct listing *listing);

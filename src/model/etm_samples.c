@@ -149,10 +149,15 @@ static void show_instructions(struct edit *edit)
 	const struct trace_item *range = &edit->item;
 	uint64_t period = edit->sampler->query->itrace.period ?: 1;
 
-	for (unsigned int i = 0; i < range->count; i++)
-		if (++edit->etm->insns >= period)
-			show_instruction(edit, range, range->start + (uint64_t)i * ARM64_INSN_BYTES,
+	for (uint64_t done = 0; done < range->count;) {
+		uint64_t step = MIN(range->count - done, period - edit->etm->insns);
+
+		done += step;
+		edit->etm->insns += step;
+		if (edit->etm->insns == period)
+			show_instruction(edit, range, range->start + (done - 1) * ARM64_INSN_BYTES,
 					 edit->etm->clock.now);
+	}
 }
 
 static void read_range(struct edit *edit)
@@ -271,9 +276,11 @@ static bool is_lost(struct edit *edit)
 
 static void etm_sample(struct sampler *sampler, void *state, struct item_span span)
 {
-	struct edit edit = edit_of(sampler, span);
-	struct etm_queue *queue = edit.etm = state;
+	struct etm_queue *queue = state;
+	struct edit edit;
 
+	edit_init(&edit, sampler, span);
+	edit.etm = queue;
 	if (is_lost(&edit))
 		return;
 	queue->has_items = true;

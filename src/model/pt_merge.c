@@ -68,8 +68,9 @@ static void merge(const struct pt_trace *trace, struct sampler *sampler, struct 
 	     (input = next_input(inputs, count, input, sampler->timed)); input->next++) {
 		const struct pt_state *state = head(input);
 		struct trace_item item = item_of(trace, (unsigned int)(input - inputs), state);
-		struct edit edit = edit_of(sampler, (struct item_span){ &item, &item + 1 });
+		struct edit edit;
 
+		edit_init(&edit, sampler, (struct item_span){ &item, &item + 1 });
 		reached = MAX(reached, state->estimate);
 		edit.pt = state;
 		edit.first = first;

@@ -281,7 +281,7 @@ static void read_instruction(struct edit *edit, struct pt_queue *queue)
 	const struct itrace *itrace = &edit->sampler->query->itrace;
 	const struct trace_item *next;
 
-	queue->insns++;
+	queue->insns += edit->item.count;
 	if (itrace->unit == PERIOD_INSTRUCTIONS ?
 		    queue->insns - queue->insns_shown < itrace->period :
 		    edit->item.time < queue->due)
@@ -326,9 +326,10 @@ static void read_gap(struct edit *edit)
 
 static void pt_sample(struct sampler *sampler, void *queue, struct item_span span)
 {
-	struct edit edit = edit_of(sampler, span);
 	const struct itrace *itrace = &sampler->query->itrace;
+	struct edit edit;
 
+	edit_init(&edit, sampler, span);
 	if (!sampler_take_item(&edit))
 		return;
 	if (edit.item.kind == ITEM_BRANCH)

@@ -177,8 +177,12 @@ void sampler_add(const struct edit *edit)
 {
 	const struct time_ranges *ranges = &edit->sampler->query->time_ranges;
 
-	if (!ranges->count ||
-	    time_ranges_hold(ranges,
-			     edit->sample->time_slack ? edit->estimate : edit->sample->time))
+	if (ranges->count &&
+	    !time_ranges_hold(ranges,
+			      edit->sample->time_slack ? edit->estimate : edit->sample->time))
+		return;
+	if (edit->sampler->take)
+		edit->sampler->take(edit->sampler, edit->sample);
+	else
 		events_add(edit->sampler->events, edit->sample);
 }

@@ -22,6 +22,8 @@ struct sampler {
 	/* These two may change from item to item. */
 	struct quirks *quirks;
 	GArray *events;
+	/* Unless NULL, this takes each sample in place of @events, and so spares its copy. */
+	void (*take)(const struct sampler *sampler, const struct event *sample);
 
 	/* The rest is set by sampler_init(). */
 	bool timed;
@@ -83,11 +85,20 @@ static inline bool edit_wanted(const struct edit *edit)
 	return quirk_on(edit->sampler->quirks, edit->defect);
 }
 
-/* The edit for the first item of @span. */
-static inline struct edit edit_of(struct sampler *sampler, struct item_span span)
+/* Sets @edit up for the first item of @span. To clear it as a whole would take much longer. */
+static inline void edit_init(struct edit *edit, struct sampler *sampler, struct item_span span)
 {
-	return (struct edit){ sampler, .item = *span.item, .span = span,
-			      .sample = &sampler->sample };
+	edit->sampler = sampler;
+	edit->defect = NULL;
+	edit->item = *span.item;
+	edit->span = span;
+	edit->etm = NULL;
+	edit->pt = NULL;
+	edit->first = edit->after_exit = edit->dropped = false;
+	edit->sample = &sampler->sample;
+	edit->stacks = NULL;
+	edit->estimate = 0;
+	edit->doubtful = edit->selected = edit->skipped = false;
 }
 
 /* Lets the defects change the item. Fails if it is dropped. */

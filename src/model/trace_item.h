@@ -8,13 +8,16 @@
  * rules turn the items of an AUX queue into the samples that perf owes.
  */
 enum item_kind {
-	ITEM_RANGE, /* @count instructions from @start on; @ip, @size and @flags are of the last */
-	ITEM_GAP,   /* the flow cannot be told from here on; @ip is the last instruction before it,
-		       and @count the code of the error that perf must report, if that is known */
+	/* @count instructions from @start on; @ip, @size and @flags are of the last. Intel PT's
+	 * reader gives more than one only for a period, and then tells only where the last one is.
+	 */
+	ITEM_RANGE,
+	ITEM_GAP, /* the flow cannot be told from here on; @ip is the last instruction before it,
+		     and @count the code of the error that perf must report, if that is known */
 	/* Intel PT has these. */
 	ITEM_BRANCH, /* from @ip to @addr; also an interrupt, or where tracing begins or ends */
 	ITEM_RATIO,
-	ITEM_PSB,
+	ITEM_PSB,    /* from a reader, @addr has the time of its TSC packet, or 0 */
 	ITEM_SAMPLE, /* another event takes one of @ip; only a truth has this */
 	/* CoreSight has these, and leaves a branch's target to the next range. */
 	ITEM_TRACE_ON,
@@ -62,6 +65,9 @@ enum {
 	ITEM_AFTER_SVC = 1 << 6,       /* the range starts where a system call returns */
 	ITEM_CLOCK_BACK = 1 << 7,      /* the timestamp is earlier than the one before it */
 	ITEM_PERF_MAY_DECODE = 1 << 8, /* it may have the code that this gap lacks */
+	/* The PSB's FUP would read otherwise if the PSB did not reset the Last IP. */
+	ITEM_AMBIGUOUS_FUP = 1 << 9,
+	ITEM_AFTER_AMBIGUOUS_FUP = 1 << 10, /* the PSB is the next after such a one */
 };
 
 struct trace_item {
@@ -80,7 +86,8 @@ struct trace_item {
 	union {
 		uint64_t start;
 		uint64_t ratio;
-		const char *text; /* why there is a gap */
+		uint64_t next_time; /* of the PSB after this one, or 0 */
+		const char *text;   /* why there is a gap */
 	};
 };
 
