@@ -30,6 +30,8 @@ struct opencsd_queue {
 
 	uint16_t marks; /* of all that is read now */
 	bool overflowed, returning, lacked_code;
+	bool ended_in_svc; /* an exception has followed the latest range, whose last instruction is
+			      that */
 	uint64_t timestamp, range_end;
 };
 
@@ -93,7 +95,7 @@ static void take_range(struct opencsd_queue *etm, const ocsd_generic_trace_elem 
 	else
 		add(etm, range);
 	etm->range_end = element->en_addr;
-	etm->returning = false;
+	etm->returning = etm->ended_in_svc = false;
 }
 
 /* OpenCSD goes on by itself, at the next address that has code. */
@@ -132,17 +134,21 @@ static void lose_track(struct opencsd_queue *etm, const char *text)
 static void take_context(struct opencsd_queue *etm, const ocsd_pe_context *context)
 {
 	uint32_t config = etm->unit.config.reg_configr, tid = etm->queue.tid;
+	uint16_t marks = 0;
 
 	if (config & TRCCONFIGR_VMID && context->vmid_valid)
 		tid = context->vmid;
 	else if (config & TRCCONFIGR_CONTEXTIDR && context->ctxt_id_valid)
 		tid = context->context_id;
-	if (tid != etm->queue.tid)
+	if (tid != etm->queue.tid) {
 		aux_queue_enter(&etm->queue, tid);
+		if (etm->ended_in_svc && !follows_svc(&etm->queue, etm->range_end))
+			marks = ITEM_HIDES_SVC;
+	}
 	/* The levels stand in the order of Arm's. */
 	if (context->el_valid)
 		etm->queue.level = (uint8_t)context->exception_level;
-	add(etm, (struct trace_item){ ITEM_CONTEXT });
+	add(etm, (struct trace_item){ ITEM_CONTEXT, .marks = marks });
 }
 
 /* Timestamps on a clock of their own still put the queues in order. */
@@ -170,10 +176,11 @@ static ocsd_datapath_resp_t take_element(const void *context, ocsd_trc_index_t i
 		take_range(etm, element);
 		break;
 	case OCSD_GEN_TRC_ELEM_EXCEPTION:
-		add(etm, (struct trace_item){ ITEM_EXCEPTION, .addr = element->en_addr,
-					      .flags = etm_exception_flags(
-						      element->exception_number,
-						      follows_svc(&etm->queue, etm->range_end)) });
+		etm->ended_in_svc = follows_svc(&etm->queue, etm->range_end);
+		add(etm,
+		    (struct trace_item){ ITEM_EXCEPTION, .addr = element->en_addr,
+					 .flags = etm_exception_flags(element->exception_number,
+								      etm->ended_in_svc) });
 		break;
 	case OCSD_GEN_TRC_ELEM_EXCEPTION_RET:
 		add(etm, (struct trace_item){ ITEM_EXCEPTION_RETURN });

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "harness/standalone/crosscheck.h"
 
+#include <inttypes.h>
+
 #include "decoders/output/raw_sample.h"
 #include "harness/run/check_context.h"
 #include "harness/standalone/gaps.h"
@@ -45,12 +47,21 @@ struct comparison {
 	size_t count;
 };
 
+/* Whether perf may count other instructions than the reference from @item on. */
+static bool loses_count(const struct comparison *comparison, const struct trace_item *item)
+{
+	return item->kind == ITEM_GAP && (!comparison->check->protocol->perf_uses_opencsd ||
+					  item->marks & ITEM_PERF_MAY_DECODE);
+}
+
 static bool nears_gap(const struct comparison *comparison)
 {
 	struct item_span span = comparison->span;
 
-	span.end = MIN(span.end, span.item + comparison->count + EDGE_ITEMS);
-	return span.item->kind == ITEM_GAP || item_next(span, ITEM_BIT(ITEM_GAP));
+	for (size_t i = 0; i < comparison->count + EDGE_ITEMS && span.item + i < span.end; i++)
+		if (loses_count(comparison, span.item + i))
+			return true;
+	return false;
 }
 
 /* Settles which fields of an expected event are demanded. */
@@ -71,7 +82,7 @@ static void demand(const struct comparison *comparison, struct event *event)
 
 /*
  * Only their times tell the PSBs of snapshots apart. Without times, a gap lasts to the end. So does
- * any gap among instruction samples, since their count is lost there.
+ * one at which the count of instructions is lost, among their samples.
  */
 static void expect_items(void *data, void *state, struct quirks *quirks, GArray *events)
 {
@@ -82,7 +93,7 @@ static void expect_items(void *data, void *state, struct quirks *quirks, GArray 
 	sampler->quirks = quirks;
 	sampler->events = events;
 	for (; span.item < comparison->span.item + comparison->count; span.item++) {
-		if (span.item->kind == ITEM_GAP && sampler->query->itrace.instructions)
+		if (sampler->query->itrace.instructions && loses_count(comparison, span.item))
 			events_add(events, &(struct event){ EVENT_GAP });
 		else if (span.item->kind != ITEM_PSB || !sampler->info->overwritten ||
 			 sampler->timed)
@@ -133,7 +144,8 @@ static void take_items(struct comparison *comparison, struct aux_queue *queue,
 	comparison->count = count;
 	bounds_follow(bounds, &comparison->bounds_rules, comparison->span, count);
 	comparison->items += count;
-	comparison->items_with_thread += bounds->one_thread ? count : 0;
+	comparison->items_with_thread +=
+		bounds->one_thread || comparison->bounds_rules.by_own_time ? count : 0;
 	comparison->items_with_time += bounds->earliest || bounds->latest ? count : 0;
 }
 
@@ -198,6 +210,14 @@ static struct aux_queue *queue_of(const struct comparison *comparison, const str
 				   GUINT_TO_POINTER(check->info->per_cpu ? raw->cpu : raw->tid));
 }
 
+/* Takes @line, which tells of a difference that needs no comparer. */
+static bool differ(struct crosscheck *check, char *line)
+{
+	check->difference = g_new0(char *, 2);
+	*check->difference = line;
+	return false;
+}
+
 /* Fails once further samples cannot change the result. */
 static bool take_sample(struct comparison *comparison, const struct raw_sample *raw)
 {
@@ -206,13 +226,19 @@ static bool take_sample(struct comparison *comparison, const struct raw_sample *
 
 	check->ratios += raw->kind == RAW_CBR;
 	comparison->perf_follows |= raw->kind == RAW_BRANCH && !(raw->flags & FLAG_TRACE_BEGIN);
-	if (!queue) {
-		check->difference = g_new0(char *, 2);
-		*check->difference = g_strdup_printf(
-			"perf has a sample of thread %d on CPU %d, which have no trace",
-			(int)raw->tid, (int)raw->cpu);
-		return false;
-	}
+	if (!queue)
+		return differ(
+			check,
+			g_strdup_printf(
+				"perf has a sample of thread %d on CPU %d, which have no trace",
+				(int)raw->tid, (int)raw->cpu));
+	if (raw->kind == RAW_BRANCH &&
+	    !bounds_admit(&comparison->bounds[queue->index], &comparison->bounds_rules, raw->cpu,
+			  raw->tid, raw->time))
+		return differ(check,
+			      g_strdup_printf("perf has a sample of thread %d on CPU %d at %" PRIu64
+					      " ns, when the switch records have another there",
+					      (int)raw->tid, (int)raw->cpu, raw->time));
 	catch_up(comparison, queue);
 	if (comparison->has_skipped_code && raw->kind == RAW_BRANCH &&
 	    trace_input_skips_code(queue->input, raw->tid, raw->ip ?: raw->value)) {

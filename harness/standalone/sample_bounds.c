@@ -7,19 +7,25 @@
 /* An MTC packet may be a few cycles later than the TSC packet after it. */
 #define SLIP_NS 100
 
+/* perf rounds a record's time to a tick of the trace's clock, and back. */
+#define ROUNDING_NS 2
+
 /* perf's estimate allows an instruction two cycles, and no CPU retires over eight in one. */
 #define MOST_OVERSHOOT 16
 
 static struct bounds_rules pt_bounds(const struct trace_input *input, const struct trace_info *info,
 				     const GPtrArray *possible, bool timed)
 {
-	bool has_switches = aux_info(input->aux, PT_INFO_SWITCH_MODE) >= PT_SWITCH_MODE_TASK;
+	/* In a pipe, perf meets the trace and the switch records in no sure order. */
+	bool has_switches = info->per_cpu && timed && !info->piped &&
+			    aux_info(input->aux, PT_INFO_SWITCH_MODE) >= PT_SWITCH_MODE_TASK;
 
 	return (struct bounds_rules){
 		input,
 		.times = timed,
-		.threads = !info->per_cpu || (timed && has_switches),
+		.threads = !info->per_cpu || has_switches,
 		.by_switches = info->per_cpu,
+		.by_own_time = has_switches && !info->kernel,
 		.cycles_overshoot = input->aux->attr.config & PT_CONFIG_CYC &&
 				    (defects_have(possible, DEFECT(pt_cyc_overshoots)) ||
 				     defects_have(possible, DEFECT(pt_cbr_rescales_cycles))),
@@ -120,4 +126,22 @@ void bounds_apply(const struct sample_bounds *bounds, const struct bounds_rules 
 	if (rules->times)
 		event_set_time(sample, bounds->earliest,
 			       unbounded ? UINT64_MAX : MAX(bounds->earliest, bounds->latest));
+}
+
+bool bounds_admit(struct sample_bounds *bounds, const struct bounds_rules *rules, uint32_t cpu,
+		  uint32_t tid, uint64_t time)
+{
+	if (!rules->by_own_time ||
+	    (tid == bounds->admitted && time >= bounds->since && time < bounds->until))
+		return true;
+	for (uint64_t at = time - MIN(time, ROUNDING_NS);
+	     at <= time + ROUNDING_NS && at != END_OF_TIME; at = bounds->until) {
+		bounds->since = at;
+		bounds->until = END_OF_TIME;
+		bounds->admitted =
+			sideband_running(rules->input->sideband, cpu, at, &bounds->until);
+		if (bounds->admitted == tid || bounds->admitted == NO_TASK)
+			return true;
+	}
+	return false;
 }

@@ -14,6 +14,7 @@ struct bounds_rules {
 	const struct trace_input *input;
 	bool times, threads; /* whether each is judged at all */
 	bool by_switches;    /* the thread is told by time, and not by the buffer or the trace */
+	bool by_own_time; /* and so a sample's own time tells it too, unless the kernel is traced */
 	bool cycles_overshoot, begins_overshoot; /* perf may have such a defect */
 };
 
@@ -30,6 +31,9 @@ struct sample_bounds {
 		stamps[2]; /* the latest timestamp and the one before; or the PSBs on either side */
 	uint64_t highest;  /* that perf's clock may have come to, which never goes back */
 	bool has_flow;	   /* since the latest timestamp */
+
+	uint32_t admitted; /* the thread that bounds_admit() has last found, and for which times */
+	uint64_t since, until;
 };
 
 /* Whether the bounds change at @item. */
@@ -45,3 +49,7 @@ void bounds_follow(struct sample_bounds *bounds, const struct bounds_rules *rule
 /* Sets what is demanded of @sample, which one of those items has given. */
 void bounds_apply(const struct sample_bounds *bounds, const struct bounds_rules *rules,
 		  struct event *sample);
+
+/* Whether perf may give a sample at @time to thread @tid. That time has bounds of its own. */
+bool bounds_admit(struct sample_bounds *bounds, const struct bounds_rules *rules, uint32_t cpu,
+		  uint32_t tid, uint64_t time);

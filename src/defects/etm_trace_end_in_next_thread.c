@@ -15,6 +15,8 @@ static void edit_branch(struct edit *edit)
 	if (next && next->tid != edit->sample->tid && edit_wanted(edit)) {
 		edit->sample->pid = next->pid;
 		edit->sample->tid = next->tid;
+		if (next->marks & ITEM_HIDES_SVC && edit->sample->flags & FLAG_SYSCALL)
+			edit->sample->flags ^= FLAG_SYSCALL | FLAG_INTERRUPT;
 	}
 }
 
@@ -23,7 +25,8 @@ DEFINE_DEFECT(
 	.area = AREA_CORESIGHT,
 	.summary = "A trace end at a context switch is credited to the next thread.",
 	.trigger = "The context ID changes in a buffer",
-	.wrong = "The trace end before it goes to the new thread.",
+	.wrong =
+		"The trace end before it goes to the new thread. perf also looks for its `SVC` in that thread's code, so a system call reads as an interrupt if another program runs next.",
 	.right = "The trace end belongs to the thread that was running.",
 	.reason =
 		"A context packet names the thread of the code that follows it, and not of the code before it.",
