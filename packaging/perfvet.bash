@@ -24,6 +24,7 @@ _perfvet_cases() {
 # Completes what --help calls $1.
 _perfvet_value() {
 	case $1 in
+	*DEFECT*) _perfvet_offer < <(_perfvet_cases && "$program" list --defects --full) ;;
 	*GLOB*) _perfvet_offer < <(_perfvet_cases) ;;
 	SOURCE) _perfvet_offer < <(_perfvet_cases | cut -d. -f2) ;;
 	DIR) _filedir -d ;;

@@ -14,7 +14,7 @@ C_FILES := $(wildcard $(C_FOLDERS:%=%/*.[ch]))
 TIDY_RUNS := $(addprefix tidy-,$(filter %.c,$(C_FILES)))
 COMPILERS := gcc clang
 COMPILER_RUNS := $(COMPILERS:%=compile-with-%)
-SCRIPTS := src/vpmu/packages.sh src/vpmu/fetch-arm64-perf src/plugin/fetch-guests workloads/native/record.sh .ci/run .ci/in-debian tests/check-layers workloads/dynamic/copy-library $(wildcard tests/stand-ins/*)
+SCRIPTS := harness/reproducer/reproduce.sh src/vpmu/packages.sh src/vpmu/fetch-arm64-perf src/plugin/fetch-guests workloads/native/record.sh .ci/run .ci/in-debian tests/check-layers workloads/dynamic/copy-library $(wildcard tests/stand-ins/*)
 
 # For a make of its own: on all CPUs unless the caller has chosen, and on past the first failure.
 IN_PARALLEL = --no-print-directory --keep-going --output-sync=target \

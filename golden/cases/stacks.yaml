@@ -132,3 +132,19 @@
   itrace: i997il1024
   expect:
     trace:
+
+- name: chain-interrupted
+  about: A call chain survives a move to another CPU, and starts anew after an overflow.
+  source: sim-etm
+  workload: busy
+  slice: 150
+  interrupt-every: 61
+  itrace: i3ig
+  full: yes
+  matrix:
+    how:
+      timed: {buffers: cpu, timed: yes, threads: 2, cpus: 2}
+      thread: {cpus: 2}
+      overflow: {overflow-every: 90}
+  expect:
+    trace:

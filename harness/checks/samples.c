@@ -136,6 +136,26 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 	return true;
 }
 
+/* The samples of several threads come in any order, so they are only counted. */
+static void give_evidence(const struct event *fact, struct evidence *evidence)
+{
+	const struct recording *recording = evidence->context->recording;
+	g_autoptr(GArray) samples = events_new();
+
+	if (!evidence->anew || recording->options->all_cpus || *evidence->context->c->settings.time)
+		return;
+	counting_expect(recording->account, recording->options, recording->space,
+			&(struct quirks){ 0 }, samples);
+	array_for_each(const struct event, sample, samples)
+		if (g_str_equal(sample->text, counter_name(COUNTER_FAULT)))
+			return;
+	evidence_read(evidence, "script -F tid");
+	g_string_append_printf(
+		evidence->commands,
+		"set -- $output\n[ $# = %u ] || finish 1 \"There are $# samples, not %u.\"\n",
+		samples->len, samples->len);
+}
+
 static const struct check samples_check = {
 	.name = "samples",
 	.truth = TRUTH_ACCOUNT,
@@ -145,5 +165,6 @@ static const struct check samples_check = {
 	.ask_perf = ask_perf,
 	.ask_reference = ask_reference,
 	.lists_samples = true,
+	.give_evidence = give_evidence,
 };
 REGISTER(checks, samples_check);

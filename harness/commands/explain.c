@@ -108,18 +108,22 @@ static void print_standing(const struct subject *subject, const struct case_outc
 	const struct sides *sides = outcome->comparison ? &outcome->comparison->sides : NULL;
 	bool wrong = case_outcome_is_wrong(outcome), known = sides && sides->defects;
 
-	if (subject->defect && wrong == known)
-		print_paragraph("perf %s (%s) %s this defect.", perf->version_text, perf->path,
-				wrong ? "has" : "does not have");
+	if (subject->defect && wrong && known)
+		print_paragraph("perf %s has this defect.", perf->version_text);
+	else if (subject->defect && outcome->result->verdict == VERDICT_XFAIL &&
+		 defect_is_in(subject->defect, perf->version))
+		print_paragraph(
+			"perf %s does not show this defect here. Either it is fixed, or another one hides it (%s).",
+			perf->version_text, outcome->result->reason);
 	else if (subject->defect && !wrong)
 		print_paragraph(
-			"perf %s (%s) does not have this defect. The wrong side is what one that has it prints.",
-			perf->version_text, perf->path);
+			"perf %s does not have this defect. The wrong side is what one that has it prints.",
+			perf->version_text);
 	else if (!wrong)
-		print_paragraph("perf %s (%s) passes this case.", perf->version_text, perf->path);
+		print_paragraph("perf %s passes this case.", perf->version_text);
 	else if (subject->defect)
-		print_paragraph("perf %s (%s) is wrong here, but not in the way of this defect.",
-				perf->version_text, perf->path);
+		print_paragraph("perf %s is wrong here, but not in the way of this defect.",
+				perf->version_text);
 }
 
 static enum status show(const struct subject *subject, const struct case_outcome *outcome,

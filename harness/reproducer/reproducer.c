@@ -126,6 +126,7 @@ static GString *begin_body(struct reproducer *reproducer, bool any_workload)
 static bool try_samples(struct reproducer *reproducer)
 {
 	const struct comparison *comparison = reproducer->outcome->comparison;
+	const struct recording *recording = comparison->context.recording;
 	const GArray *want = comparison->sides.right, *got = comparison->sides.wrong;
 	struct sample_lines lines =
 		sample_lines_for(&comparison->context, want, got, reproducer->anew);
@@ -135,7 +136,9 @@ static bool try_samples(struct reproducer *reproducer)
 			*queue = sample_lines_queue(&lines), *check_got = NULL;
 	g_autoptr(GString) body = begin_body(reproducer, false);
 
-	if (!body || (reproducer->anew && lines.queue.known))
+	/* The samples of several threads come in any order, so they must all look alike. */
+	if (!body || (reproducer->anew && recording->tids->len > 1 &&
+		      (!recording->options || recording->options->counter_count > 1)))
 		return false;
 	set_lines(reproducer, sample_lines_of(&lines, want, want),
 		  sample_lines_of(&lines, got, want));
@@ -160,33 +163,26 @@ static bool try_samples(struct reproducer *reproducer)
 	return reproducer->in_perf_text;
 }
 
-/* That of the first fact in @facts that differs from @others. NULL if the check knows of none. */
-static char *evidence_of(struct reproducer *reproducer, const GArray *facts, const GArray *others)
-{
-	const struct comparison *comparison = reproducer->outcome->comparison;
-	guint index = streams_first_difference(comparison->sides.right, comparison->sides.wrong);
-	g_autoptr(GString) body = begin_body(reproducer, true), commands = g_string_new(NULL);
-	struct evidence evidence = { &comparison->context, reproducer->anew, commands };
-
-	index = index == facts->len && index == others->len ? 0 : index;
-	if (!body || index >= facts->len)
-		return NULL;
-	if (comparison->check->give_evidence)
-		comparison->check->give_evidence(&g_array_index(facts, struct event, index),
-						 &evidence);
-	if (!commands->len && events_bad_end(others) && comparison->context.args)
-		evidence_read_again(&evidence);
-	return commands->len ?
-		       g_strconcat(body->str, commands->str, "finish 0 'perf is right.'\n", NULL) :
-		       NULL;
-}
-
+/* The script demands the first fact that perf has wrong. */
 static bool try_facts(struct reproducer *reproducer)
 {
-	const struct sides *sides = &reproducer->outcome->comparison->sides;
-	g_autofree char *body = evidence_of(reproducer, sides->right, sides->wrong);
+	const struct comparison *comparison = reproducer->outcome->comparison;
+	const GArray *right = comparison->sides.right, *wrong = comparison->sides.wrong;
+	guint index = streams_first_difference(right, wrong);
+	g_autoptr(GString) body = begin_body(reproducer, !comparison->check->lists_samples),
+			   commands = g_string_new(NULL);
+	struct evidence evidence = { &comparison->context, reproducer->anew, commands };
 
-	return body && agrees(reproducer, body);
+	if (!body || !right->len)
+		return false;
+	if (comparison->check->give_evidence)
+		comparison->check->give_evidence(
+			&g_array_index(right, struct event, index < right->len ? index : 0),
+			&evidence);
+	if (!commands->len && events_bad_end(wrong) && comparison->context.args)
+		evidence_read_again(&evidence);
+	g_string_append_printf(body, "%sfinish 0 'perf is right.'\n", commands->str);
+	return commands->len && agrees(reproducer, body->str);
 }
 
 /* Without a rule for perf's text, all that is known is one wrong output. */

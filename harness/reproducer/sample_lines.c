@@ -69,7 +69,8 @@ struct sample_lines sample_lines_for(const struct check_context *context, const 
 		lines.fields |=
 			FIELD_IP |
 			(first && !context->c->settings.reltime ? first->known & FIELD_TIME : 0);
-	if (first && (live ? recording->tids->len : layout_buffers(&recording->run.layout)) > 1) {
+	if (first && !anew &&
+	    (live ? recording->tids->len : layout_buffers(&recording->run.layout)) > 1) {
 		lines.queue = *first;
 		lines.queue.known &= live ? FIELD_TID : layout_buffer_field(&recording->run.layout);
 		lines.fields |= lines.queue.known;

@@ -10,10 +10,10 @@
 
 static void a_failure_keeps_its_files_until_it_passes(void **state)
 {
-	g_setenv("MISPRINT", "3s/outer/other/", TRUE);
+	g_setenv("MISPRINT", "s/outer/other/", TRUE);
 	assert_exits(1, "run --perf stand-ins/misprint " SIM_CASE);
-	assert_contains(scratch_read(KEPT "/expected.txt"), "-> outer");
-	assert_contains(scratch_read(KEPT "/got.txt"), "-> other");
+	assert_contains(scratch_read(KEPT "/expected.txt"), " outer+0x0");
+	assert_contains(scratch_read(KEPT "/got.txt"), " other+0x0");
 	assert_int_equal(status_of("sh -c '" KEPT "/commands.sh | cmp - " KEPT "/stdout.txt'"), 0);
 	assert_exits(0, "run " SIM_CASE);
 	assert_false(scratch_has(KEPT));

@@ -61,6 +61,8 @@ static void each_defect_says_what_it_is(void **state)
 	ptr_array_for_each(const struct defect, defect, defects_all()) {
 		assert_true(g_regex_match_simple("^[a-z0-9-]+$", defect->name, 0, 0));
 		assert_true(defect->summary && defect->trigger && defect->wrong && defect->seen_in);
+		assert_true(defect->right && defect->reason && defect->cause);
+		assert_true(defect->fix || defect->fixed || defect->area == AREA_KERNEL);
 		assert_true(!defect->since || version_parse(defect->since, &version));
 		assert_true(!defect->fixed || version_parse(defect->fixed, &version));
 		assert_true(!defect->backports || version_parse(defect->backports, &version));

@@ -3,7 +3,7 @@
 #include "tests/test.h"
 
 #define DOC "docs/defects.md"
-#define HEAD "| Defect | Trigger | Wrong output | Cause | Versions | Case |\n"
+#define HEAD "| Defect | What goes wrong | Cause | Versions |\n"
 
 /* Adds nothing if there is no @text. */
 static void put(GString *out, const char *before, const char *text, const char *after)
@@ -17,20 +17,13 @@ static void put(GString *out, const char *before, const char *text, const char *
 
 static void put_row(GString *out, const struct defect *defect)
 {
+	g_autofree char *versions = defect_versions(defect);
+
 	put(out, "| `", defect->name, "` |");
-	put(out, " ", defect->trigger, " |");
-	put(out, " ", defect->wrong, "");
-	put(out, " Right: ", defect->right, "");
-	g_string_append(out, " |");
+	put(out, " ", defect->summary, " |");
 	put(out, " `", defect->cause, "`");
-	g_string_append(out, " |");
-	put(out, " From ", defect->since, ".");
-	put(out, " Seen in ", defect->seen_in, ".");
-	put(out, " Fixed in ", defect->fixed, "");
-	put(out, " by ", defect->commit, "");
-	put(out, " (stable: ", defect->backports, ")");
-	g_string_append(out, defect->fixed ? ". |" : " |");
-	put(out, " `", defect->example, "`");
+	put(out, " | ", versions, "");
+	put(out, " A fix was confirmed on ", defect->fix_tried_on, ".");
 	g_string_append(out, " |\n");
 }
 
@@ -42,7 +35,7 @@ static char *with_fresh_tables(const char *doc)
 
 	g_assert_cmpuint(g_strv_length(parts), ==, AREA_KERNEL + 2);
 	for (enum defect_area area = 0; parts[area + 1]; area++) {
-		g_string_append(out, HEAD "|---|---|---|---|---|---|\n");
+		g_string_append(out, HEAD "|---|---|---|---|\n");
 		ptr_array_for_each(const struct defect, defect, defects_all())
 			if (defect->area == area)
 				put_row(out, defect);
