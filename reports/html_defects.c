@@ -51,6 +51,16 @@ static enum state state_in(const struct page *page, guint run, const char *defec
 	return green ? ABSENT : UNTRIED;
 }
 
+/* What stands between backquotes is code. */
+static void add_term(GString *page, const char *label, const char *text)
+{
+	g_auto(GStrv) parts = g_strsplit(text, "`", -1);
+
+	markup_add(page, "<dt>%s<dd>", label);
+	list_for_each(part, parts)
+		markup_add(page, (part - parts) % 2 ? "<code>%s</code>" : "%s", *part);
+}
+
 static void add_text(const struct page *page, const struct defect *defect)
 {
 	const char *name = g_intern_string(defect->name);
@@ -59,7 +69,7 @@ static void add_text(const struct page *page, const struct defect *defect)
 
 	g_string_append(page->text, "<dl>");
 	for (char **row = rows; *row; row += 2)
-		markup_add(page->text, "<dt>%s<dd>%s", row[0], row[1]);
+		add_term(page->text, row[0], row[1]);
 	g_string_append(page->text, "</dl>\n");
 	for (guint run = 0; defect->example && run < page->runs->len; run++) {
 		const struct result *example = page_result(page, run, defect->example);
