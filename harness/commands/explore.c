@@ -150,8 +150,9 @@ static enum status explore(struct explorer *explorer, unsigned int first)
 	} while (!explorer->found && has_time(explorer));
 	progress_clear();
 	ran = seed - first - verdicts[VERDICT_SKIP];
-	printf("\nSeeds %u to %u: %u cases ran, %u showed known defects, %u a difference that nothing explains.\n",
-	       first, seed - 1, ran, verdicts[VERDICT_XFAIL], explorer->found ? 1 : 0);
+	printf("\nSeeds %u to %u: %u case%s ran, %u showed known defects, %u a difference that nothing explains.\n",
+	       first, seed - 1, ran, ran == 1 ? "" : "s", verdicts[VERDICT_XFAIL],
+	       explorer->found ? 1 : 0);
 	if (!ran && explorer->unmet)
 		printf("The last one %s\n", explorer->unmet);
 	if (explorer->found)

@@ -24,13 +24,14 @@ finish() {
 # Whether the line $2 has all the words of $1, in that order. Punctuation only
 # parts words, "branches:" also stands for "branches:u:", and A..B: for a time
 # in that range.
-has() (
+has() {
 	IFS=" 	|,()/" words=$1
 	# shellcheck disable=SC2086
 	set -- $2
 	for word in $words; do
+		unset IFS
 		while [ -n "$word" ]; do
-			[ $# = 0 ] && exit 1
+			[ $# = 0 ] && return 1
 			case $word in
 			"$1") word= ;;
 			*..*:) within "${word%..*}" "${1%:}" "${word#*..}" && word= ;;
@@ -39,7 +40,8 @@ has() (
 			shift
 		done
 	done
-)
+	unset IFS
+}
 
 within() {
 	set -- "$1" "$2" "${3%:}"

@@ -22,6 +22,7 @@
 #define NEW_RECORDING "new.data"
 #define DLFILTER "dlfilter.so"
 #define LINES_AFTER_FAULT 200
+#define LINES_TRIED_AFTER_FAULT 20
 #define MAX_OUTPUT_BYTES (32 << 10)
 #define CANNOT_TELL 125
 
@@ -74,10 +75,10 @@ static bool agrees(struct reproducer *reproducer, const char *body)
 	return true;
 }
 
-static void add_lines(struct reproducer *reproducer, const char *name, const GPtrArray *lines)
+static void add_lines(struct reproducer *reproducer, const char *name, const GPtrArray *lines,
+		      guint after_fault)
 {
-	guint end =
-		lines_first_difference(reproducer->expected, reproducer->got) + LINES_AFTER_FAULT;
+	guint end = lines_first_difference(reproducer->expected, reproducer->got) + after_fault;
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	for (guint i = 0; i < lines->len && i <= end; i++)
@@ -91,8 +92,8 @@ static void set_lines(struct reproducer *reproducer, GPtrArray *expected, GPtrAr
 	g_clear_pointer(&reproducer->got, g_ptr_array_unref);
 	reproducer->expected = expected;
 	reproducer->got = got;
-	add_lines(reproducer, EXPECTED, expected);
-	add_lines(reproducer, GOT, got);
+	add_lines(reproducer, EXPECTED, expected, LINES_AFTER_FAULT);
+	add_lines(reproducer, GOT, got, LINES_AFTER_FAULT);
 }
 
 /* What must have run before the check's last call: any recording, and then its other calls. */
@@ -123,6 +124,18 @@ static GString *begin_body(struct reproducer *reproducer, bool any_workload)
 	return body;
 }
 
+/* If the wrong lines are not perf's own, the right ones are not what a right perf prints. */
+static bool prints_wrong_lines(struct reproducer *reproducer, const char *start, const char *queue)
+{
+	g_autofree char *body = g_strdup_printf("%ssamples | compare " GOT " '%s'\n", start, queue);
+	int status;
+
+	add_lines(reproducer, GOT, reproducer->got, LINES_TRIED_AFTER_FAULT);
+	status = try_script(reproducer, body);
+	add_lines(reproducer, GOT, reproducer->got, LINES_AFTER_FAULT);
+	return !status;
+}
+
 static bool try_samples(struct reproducer *reproducer)
 {
 	const struct comparison *comparison = reproducer->outcome->comparison;
@@ -133,7 +146,7 @@ static bool try_samples(struct reproducer *reproducer)
 	g_autoptr(GPtrArray) flawless =
 		sample_lines_of(&lines, comparison->right, comparison->right);
 	g_autofree char *command = sample_lines_command(&lines),
-			*queue = sample_lines_queue(&lines), *check_got = NULL;
+			*queue = sample_lines_queue(&lines);
 	g_autoptr(GString) body = begin_body(reproducer, false);
 
 	/* The samples of several threads come in any order, so they must all look alike. */
@@ -144,15 +157,12 @@ static bool try_samples(struct reproducer *reproducer)
 		  sample_lines_of(&lines, got, want));
 	g_string_append_printf(body, "\nsamples() {\n\t%s ||\n\t\techo 'perf failed'\n}\n\n",
 			       command);
-	/* If the wrong lines are not perf's own, the right ones are not what a right perf prints.
-	 */
-	check_got = g_strdup_printf("%ssamples | compare " GOT " '%s'\n", body->str, queue);
 	if (case_outcome_is_wrong(reproducer->outcome) && !events_bad_end(got) &&
-	    try_script(reproducer, check_got))
+	    !prints_wrong_lines(reproducer, body->str, queue))
 		return false;
 	if (lines_first_difference(flawless, reproducer->expected) <
 	    MAX(flawless->len, reproducer->expected->len)) {
-		add_lines(reproducer, FLAWLESS, flawless);
+		add_lines(reproducer, FLAWLESS, flawless, LINES_AFTER_FAULT);
 		g_string_append_printf(
 			body, "samples 2>/dev/null | compare " FLAWLESS " '%s' >/dev/null ||\n\t",
 			queue);

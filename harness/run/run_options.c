@@ -93,7 +93,7 @@ bool run_options_parse(const struct command *command, char **argv, struct run_op
 		OPTION("baseline", FILENAME, &options->baseline,
 		       "Fail only for what is worse than in these results", "FILE"),
 		OPTION("known", FILENAME, &options->known,
-		       "Expect the cases listed in FILE to fail", "FILE"),
+		       "What a patch changes on purpose: rules, defects and cases", "FILE"),
 		OPTION("strict", NONE, &options->strict,
 		       "Known defects fail, with their differences and files", NULL),
 		OPTION("bisect", NONE, &options->bisect,

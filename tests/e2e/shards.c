@@ -107,8 +107,8 @@ static void several_runs_are_columns(void **state)
 	assert_exits(1, "run --label patched --out 2 --perf stand-ins/silent " SIM_CASE);
 	assert_exits(1, "report 1 2 --out out");
 	assert_contains(scratch_read("out/report.html"),
-			"<tr><th>Case</th><th>1 · stock</th><th>2 · patched</th></tr>\n"
-			"<tr><th>" SIM_CASE "</th>");
+			"<b>Topic</b><b>1 · stock</b><b>2 · patched</b></header>");
+	assert_contains(scratch_read("out/report.html"), " href=\"#2-" SIM_CASE "\">fail</a>");
 	assert_false(scratch_has("out/results.json"));
 	assert_exits(99, "report 1 2 --out out --format tap");
 	assert_contains(scratch_read("stderr"), "these are 2 runs");
