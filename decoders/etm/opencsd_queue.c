@@ -243,7 +243,7 @@ static bool open_segment(struct opencsd_queue *etm)
 		etm->rest = segment->bytes;
 		etm->rest.left -= etm->raw ? 0 : etm->rest.left % ETM_FRAME_BYTES;
 		etm->marks = 0;
-		etm->overflowed = etm->lacked_code = false;
+		etm->overflowed = etm->lacked_code = etm->ended_in_svc = false;
 		aux_queue_enter(&etm->queue, segment->chunk->tid);
 		ocsd_dt_process_data(etm->tree, OCSD_OP_RESET, 0, 0, NULL, NULL);
 		return true;

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "decoders/file/perf_sample.h"
+#include "src/base/each.h"
 #include "src/base/text.h"
 
 /* The kernel's own mappings are those of this process. */
@@ -290,4 +291,32 @@ bool sideband_region(const struct sideband *sideband, uint32_t pid, uint64_t tim
 		if (holds(&history.next->region, ip) || !history.next->region.path)
 			return find_past(sideband, pid, history.next->time, ip, region);
 	return find_past(sideband, KERNEL_PID, END_OF_TIME, ip, region);
+}
+
+static bool has_other_code(const struct sideband *sideband, uint32_t pid, uint64_t time,
+			   const struct region *region)
+{
+	struct region other;
+
+	return find_past(sideband, pid, time, region->start, &other) &&
+	       (other.path != region->path ||
+		other.start - other.offset != region->start - region->offset);
+}
+
+bool sideband_replaces_code(const struct sideband *sideband)
+{
+	GHashTableIter processes;
+	void *key, *changes;
+
+	g_hash_table_iter_init(&processes, sideband->processes);
+	while (g_hash_table_iter_next(&processes, &key, &changes)) {
+		uint32_t pid = GPOINTER_TO_UINT(key);
+
+		array_for_each(const struct change, change, (const GArray *)changes)
+			if (pid != KERNEL_PID && change->region.path &&
+			    (has_other_code(sideband, pid, change->time - 1, &change->region) ||
+			     has_other_code(sideband, pid, END_OF_TIME, &change->region)))
+				return true;
+	}
+	return false;
 }

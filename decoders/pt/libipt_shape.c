@@ -5,6 +5,7 @@
 #include "src/base/each.h"
 #include "src/model/run.h"
 
+#define LINE_BYTES 256
 #define FIRST_SLOTS (1 << 8)
 #define MAX_SLOTS (1 << 19)
 
@@ -66,16 +67,18 @@ static void measure(struct shape *shape, struct aux_queue *queue, const struct p
 	pt_insn_free_decoder(decoder);
 }
 
-/* The slot that has @key, or else the free one where it belongs. */
-static inline struct shape *slot_of(const struct shapes *shapes, const struct shape *key)
+/* The slot that has that shape, or else the free one where it belongs. Blocks that lie near each
+ * other get slots that do, since they also run together. */
+static inline struct shape *slot_of(const struct shapes *shapes, const uint8_t *code,
+				    uint64_t variant)
 {
-	size_t at = ((uintptr_t)key->code + key->pokes) * 0x9e3779b97f4a7c15ULL >> 32;
+	uint64_t line = (uintptr_t)code / LINE_BYTES + (variant >> 32);
 
-	for (;; at++) {
+	for (size_t at = (line * 0x9e3779b97f4a7c15ULL >> 32) + (uintptr_t)code % LINE_BYTES / 16;;
+	     at++) {
 		struct shape *slot = &shapes->slots[at & (shapes->room - 1)];
 
-		if (!slot->code || (slot->code == key->code && slot->count == key->count &&
-				    slot->mode == key->mode && slot->pokes == key->pokes))
+		if ((slot->code == code && slot->variant == variant) || !slot->code)
 			return slot;
 	}
 }
@@ -91,26 +94,27 @@ static void make_room(struct shapes *shapes)
 	shapes->slots = g_new0(struct shape, shapes->room);
 	for (size_t i = 0; i < old.room; i++)
 		if (old.slots[i].code)
-			*slot_of(shapes, &old.slots[i]) = old.slots[i];
+			*slot_of(shapes, old.slots[i].code, old.slots[i].variant) = old.slots[i];
 	g_free(old.slots);
 }
 
 const struct shape *shapes_find(struct shapes *shapes, struct aux_queue *queue,
 				const struct pt_block *block)
 {
-	struct shape key = { .pokes = block->ip < KERNEL_START ? 0 : queue->pokes,
-			     .count = block->ninsn,
-			     .mode = (uint8_t)block->mode },
-		     *shape;
+	/* A block may run on into a page that the kernel has changed. */
+	uint64_t pokes = block->ip < KERNEL_START ? 0 : queue->pokes,
+		 variant = pokes << 32 | (uint64_t)block->mode << 16 | block->ninsn;
+	const uint8_t *code;
+	struct shape *shape;
 
 	if (!aux_queue_has_code(queue, block->ip))
 		return NULL;
 	if (2 * shapes->used >= shapes->room)
 		make_room(shapes);
-	key.code = queue->code.bytes + (block->ip - queue->code.start);
-	shape = slot_of(shapes, &key);
+	code = queue->code.bytes + (block->ip - queue->code.start);
+	shape = slot_of(shapes, code, variant);
 	if (!shape->code) {
-		*shape = key;
+		*shape = (struct shape){ code, variant, block->ninsn };
 		shapes->used++;
 		measure(shape, queue, block);
 	}

@@ -14,12 +14,9 @@ struct shape_insn {
 };
 
 struct shape {
-	/* These four tell it from all others. */
 	const uint8_t *code;
-	unsigned int pokes; /* a block may run on into a page that the kernel has changed */
+	uint64_t variant; /* tells it from the other blocks that start at those bytes */
 	uint16_t count;
-	uint8_t mode;
-
 	bool has_inner_branch; /* such a jump, or a call to the next instruction */
 	uint8_t last_size, last_flags;
 	struct shape_insn *insns;

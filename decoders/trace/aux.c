@@ -268,8 +268,9 @@ struct trace_info aux_trace_info(const struct aux *aux)
 	ptr_array_for_each(const struct perf_event_attr, attr, aux->data->attrs) {
 		info.has_switches_without_cpu |= aux->has_switches && attr->context_switch &&
 						 !(attr->sample_type & PERF_SAMPLE_CPU);
-		info.overwritten |= !!(attr->sample_type & PERF_SAMPLE_AUX);
+		info.in_samples |= !!(attr->sample_type & PERF_SAMPLE_AUX);
 	}
+	info.overwritten = info.in_samples;
 	return info;
 }
 

@@ -79,7 +79,7 @@ char *aux_queue_name(const struct aux_queue *queue)
 
 static uint64_t time_of_records(const struct aux_queue *queue)
 {
-	return queue->input->timed ? queue->time : END_OF_TIME;
+	return queue->input->timed && !queue->input->last_mappings ? queue->time : END_OF_TIME;
 }
 
 void aux_queue_enter(struct aux_queue *queue, uint32_t tid)

@@ -22,9 +22,11 @@ struct trace_input {
 	const struct space *space;
 	/* Every so manyth instruction is wanted, beside the branches; 0: none. More may be told. */
 	uint32_t instructions;
-	bool compared;	       /* with perf's, so items need the marks that foretell its defects */
+	bool compared; /* with perf's, so items need the marks that foretell its defects */
+	bool timed;    /* whether the queues' times are on the clock of the file's records */
+	/* These two imitate defects of perf. */
+	bool last_mappings;    /* only the mappings from the end of the recording count */
 	uint64_t kernel_floor; /* the kernel's code below this counts as missing */
-	bool timed; /* whether the queues' times are on the clock of the file's records */
 };
 
 #define RECENT_CODES 8

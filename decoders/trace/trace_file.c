@@ -8,14 +8,6 @@
 /* Less trace than this is decoded in a few milliseconds. */
 #define READ_AHEAD_BYTES (16 << 10)
 
-static bool has_trace_in_samples(const struct aux *aux)
-{
-	ptr_array_for_each(const struct perf_event_attr, attr, aux->data->attrs)
-		if (attr->sample_type & PERF_SAMPLE_AUX)
-			return true;
-	return false;
-}
-
 struct trace_file *trace_file_open(const char *path, struct code_paths paths, GError **error)
 {
 	g_autoptr(TraceFile) file = g_new0(struct trace_file, 1);
@@ -33,7 +25,7 @@ struct trace_file *trace_file_open(const char *path, struct code_paths paths, GE
 		kernel_code_open(file->aux->data, file->sideband, paths.vmlinux, error)
 	};
 	if (!file->input.kernel ||
-	    (has_trace_in_samples(file->aux) && !aux_take_samples(file->aux, error)))
+	    (aux_trace_info(file->aux).in_samples && !aux_take_samples(file->aux, error)))
 		return NULL;
 	array_for_each(const struct aux_chunk, chunk, file->aux->chunks)
 		file->bytes += chunk->bytes.left;

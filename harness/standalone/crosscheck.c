@@ -285,6 +285,35 @@ static bool take_output(GString *out, void *data)
 	return true;
 }
 
+/* The way from @folder to @path, by the root. */
+static char *path_from(const char *folder, const char *path)
+{
+	g_autofree char *start = realpath(folder, NULL), *end = realpath(path, NULL);
+	GString *way = g_string_new(".");
+
+	for (const char *slash = start; slash && (slash = strchr(slash, '/')); slash++)
+		g_string_append(way, "/..");
+	return g_string_free(g_string_append(way, end ?: path), FALSE);
+}
+
+/* Under --symfs, perf reads a vmlinux only below that, and kcore only beside a given kallsyms. */
+static void add_code_options(GStrvBuilder *builder, const struct crosscheck *check)
+{
+	const char *symfs = check->paths.symfs, *vmlinux = check->paths.vmlinux;
+	g_autofree char *path = NULL;
+
+	if (symfs)
+		g_strv_builder_add_many(builder, "--symfs", symfs, NULL);
+	if (vmlinux) {
+		path = symfs ? path_from(symfs, vmlinux) : g_strdup(vmlinux);
+		g_strv_builder_add_many(builder, "--vmlinux", path, NULL);
+	} else if (symfs && check->file->input.kernel->is_kcore) {
+		path = g_build_filename(check->file->aux->data->path, "kcore_dir", "kallsyms",
+					NULL);
+		g_strv_builder_add_many(builder, "--kallsyms", path, NULL);
+	}
+}
+
 /* perf seeks code where we do, relative paths and the user's build-id cache included. */
 static struct child *run_perf(struct comparison *comparison, GError **error)
 {
@@ -293,10 +322,6 @@ static struct child *run_perf(struct comparison *comparison, GError **error)
 	g_autofree char *cache = binaries_cache(check->paths.symfs), *here = g_get_current_dir(),
 			*path = realpath(data->path, NULL),
 			*itrace = g_strconcat("--itrace=", check->letters, NULL);
-	/* Under --symfs, perf looks for kcore only beside a kallsyms that it is given. */
-	g_autofree char *kallsyms = check->paths.symfs && check->file->input.kernel->is_kcore ?
-					    g_build_filename(path, "kcore_dir", "kallsyms", NULL) :
-					    NULL;
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_auto(GStrv) args = NULL;
 
@@ -304,12 +329,7 @@ static struct child *run_perf(struct comparison *comparison, GError **error)
 		g_strv_builder_add_many(builder, "--buildid-dir", cache, NULL);
 	g_strv_builder_add_many(builder, "script", "-f", "-i", data->piped ? "-" : path, itrace,
 				NULL);
-	if (check->paths.symfs)
-		g_strv_builder_add_many(builder, "--symfs", check->paths.symfs, NULL);
-	if (check->paths.vmlinux)
-		g_strv_builder_add_many(builder, "--vmlinux", check->paths.vmlinux, NULL);
-	else if (kallsyms)
-		g_strv_builder_add_many(builder, "--kallsyms", kallsyms, NULL);
+	add_code_options(builder, check);
 	context_use_dlfilter(builder);
 	g_strv_builder_add_many(builder, "--dlarg", RAW_SAMPLES_ARGUMENT, NULL);
 	args = g_strv_builder_end(builder);
@@ -456,6 +476,7 @@ bool crosscheck_run(struct crosscheck *check, GError **error)
 	check->flaws = g_ptr_array_new_with_free_func(g_free);
 	check->command = g_string_new(NULL);
 	check->file->input.compared = true;
+	check->file->input.last_mappings = check->last_mappings;
 	check->file->input.kernel_floor =
 		check->loses_low_modules ? sideband_kernel(check->file->sideband)->start : 0;
 	if (!itrace_parse(check->letters, &query.itrace, error) ||

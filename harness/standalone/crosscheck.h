@@ -17,8 +17,12 @@ struct crosscheck {
 	struct code_paths paths;
 	const char *letters; /* of --itrace: which branches and p, or i and a period; and maybe Z */
 	const GPtrArray *given, *possible; /* the defects that this perf has, and may have */
-	bool all_on_cpu_zero; /* perf is taken to give each CPU's trace whole, and all as CPU 0's */
-	bool loses_low_modules; /* or to have no code below the kernel's own text */
+	/* Three defects change how the trace must be read. Each is NULL unless perf is taken to
+	 * have it. */
+	const struct defect
+		*all_on_cpu_zero; /* it gives each CPU's trace whole, and all as CPU 0's */
+	const struct defect *loses_low_modules; /* it has no code below the kernel's own text */
+	const struct defect *last_mappings; /* it knows only those from the end of the recording */
 
 	/* The outcome. Start with zeros. */
 	uint64_t samples, ratios; /* in which the two agree */

@@ -138,22 +138,39 @@ static bool has_low_modules(const struct trace_file *file)
 	return false;
 }
 
-/*
- * Two defects change how the reference must read the trace, so each takes a comparison of its own.
- * Sets @model up for the next that could explain a difference, and fails if there is none.
- */
+/* Takes perf to have @defect, unless that has been tried or cannot be. */
+static bool assume(const struct crosscheck *model, const struct defect **slot,
+		   const struct defect *defect)
+{
+	if (*slot || !defects_have(model->possible, defect))
+		return false;
+	*slot = defect;
+	return true;
+}
+
+/* Sets @model up for the next defect that needs a comparison of its own. Fails if none is left. */
 static bool suspect_defect(struct crosscheck *model)
 {
 	const struct defect *mixes_cpus = DEFECT(etm_raw_all_on_cpu_zero);
 
-	if (!model->all_on_cpu_zero && defects_have(model->possible, mixes_cpus) &&
-	    mixes_cpus->applies(&(struct sampler){ .info = model->info }))
-		return model->all_on_cpu_zero = true;
-	if (!model->loses_low_modules && model->protocol->perf_uses_opencsd &&
-	    defects_have(model->possible, DEFECT(etm_low_modules_lost)) &&
-	    has_low_modules(model->file))
-		return model->loses_low_modules = true;
-	return false;
+	if (!model->protocol->perf_uses_opencsd)
+		return false;
+	return (mixes_cpus->applies(&(struct sampler){ .info = model->info }) &&
+		assume(model, &model->all_on_cpu_zero, mixes_cpus)) ||
+	       (has_low_modules(model->file) &&
+		assume(model, &model->loses_low_modules, DEFECT(etm_low_modules_lost))) ||
+	       (model->file->input.timed && sideband_replaces_code(model->file->sideband) &&
+		assume(model, &model->last_mappings, defect_named("etm-last-mappings")));
+}
+
+static void add_assumed_defects(struct crosscheck *check)
+{
+	const struct defect *const assumed[] = { check->all_on_cpu_zero, check->loses_low_modules,
+						 check->last_mappings };
+
+	table_for_each(defect, assumed)
+		if (*defect)
+			defects_add(check->defects, *defect);
 }
 
 /* Z spares an old perf the times that it cannot find. */
@@ -182,10 +199,7 @@ static enum status judge_run(FILE *out, struct crosscheck *model, GPtrArray *sho
 		crosscheck_clear(&check);
 		check = *model;
 	}
-	if (check.all_on_cpu_zero)
-		defects_add(check.defects, DEFECT(etm_raw_all_on_cpu_zero));
-	if (check.loses_low_modules)
-		defects_add(check.defects, DEFECT(etm_low_modules_lost));
+	add_assumed_defects(&check);
 	if (branches) {
 		*branches = check.samples + check.unjudged;
 		print_lines(out, "gap: ", check.gaps);

@@ -198,7 +198,7 @@ json_t *inspection_new(const struct file_checks *file)
 		json_array_append_new(flaws, json_string(flaw));
 	if (file->defect)
 		json_array_append_new(defects, json_string(file->defect->name));
-	return json_pack("{so ss so sb so so so so so so so so so so so so so}", "file",
+	return json_pack("{so ss so sb sb so so so so so so so so so so so so so}", "file",
 			 text(data->path), "layout",
 			 data->piped	 ? "pipe" :
 			 data->directory ? "directory" :
@@ -206,9 +206,9 @@ json_t *inspection_new(const struct file_checks *file)
 			 "bytes", number(bytes), "compressed",
 			 file_checks_count(file, PERF_RECORD_COMPRESSED) ||
 				 file_checks_count(file, PERF_RECORD_COMPRESSED2),
-			 "header", describe_header(file), "features", list_features(data),
-			 "build_ids", list_build_ids(data), "events", list_events(file), "records",
-			 count_records(file), "sample_time",
+			 "swapped", data->swapped, "header", describe_header(file), "features",
+			 list_features(data), "build_ids", list_build_ids(data), "events",
+			 list_events(file), "records", count_records(file), "sample_time",
 			 describe_range(file->times.first, file->times.last), "header_sample_time",
 			 describe_range(file->times.header_first, file->times.header_last),
 			 "switches", describe_switches(&file->switches), "lost",

@@ -39,9 +39,10 @@ static void put_header(GString *out, const json_t *root)
 	const char *key;
 	json_t *value;
 
-	g_string_append_printf(out, "%s: %s layout, %lld bytes%s\n", text(root, "file"),
-			       text(root, "layout"), number(root, "bytes"),
-			       json_is_true(member(root, "compressed")) ? ", zstd" : "");
+	g_string_append_printf(
+		out, "%s: %s layout, %lld bytes%s%s\n", text(root, "file"), text(root, "layout"),
+		number(root, "bytes"), json_is_true(member(root, "compressed")) ? ", zstd" : "",
+		json_is_true(member(root, "swapped")) ? ", the other byte order" : "");
 	json_object_foreach(member(root, "header"), key, value) {
 		if (json_is_string(value))
 			g_string_append_printf(out, "  %-9s %s\n", key, json_string_value(value));

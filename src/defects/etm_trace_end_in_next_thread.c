@@ -26,7 +26,7 @@ DEFINE_DEFECT(
 	.summary = "A trace end at a context switch is credited to the next thread.",
 	.trigger = "The context ID changes in a buffer",
 	.wrong =
-		"The trace end before it goes to the new thread. perf also looks for its `SVC` in that thread's code, so a system call reads as an interrupt if another program runs next.",
+		"The trace end before it goes to the new thread. perf also looks for its `SVC` in that thread's code, so a system call reads as an interrupt if another program follows it in the same AUX record.",
 	.right = "The trace end belongs to the thread that was running.",
 	.reason =
 		"A context packet names the thread of the code that follows it, and not of the code before it.",

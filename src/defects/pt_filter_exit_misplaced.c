@@ -9,6 +9,15 @@ static void edit_item(struct edit *edit)
 		item->ip = item->addr ?: item->ip + item->size;
 }
 
+/* A reader's instruction has no target, and gets its branch's only as it is sampled. */
+static void edit_sample(struct edit *edit)
+{
+	if (edit->pt || edit->sample->kind != EVENT_INSTRUCTION)
+		return;
+	edit_item(edit);
+	edit->sample->ip = edit->item.ip;
+}
+
 DEFINE_DEFECT(
 	pt_filter_exit_misplaced, .name = "pt-filter-exit-misplaced", .area = AREA_PT,
 	.summary =
@@ -23,4 +32,5 @@ DEFINE_DEFECT(
 	.cause = "intel_pt_walk_tip()",
 	.fix = "In `util/intel-pt-decoder/intel-pt-decoder.c`, `intel_pt_walk_tip()` handles a conditional branch that leaves a filter. It moves the decoder to the target before it notes the branch's source. Swap those two assignments.",
 	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
-	.example = "gaps.sim-pt.filter-conditional", .edit_item = edit_item);
+	.example = "gaps.sim-pt.filter-conditional", .edit_item = edit_item,
+	.edit_sample = edit_sample);

@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "src/model/defect.h"
+#include "src/model/sampler.h"
+
+static bool applies(const struct sampler *sampler)
+{
+	return sampler->info->piped && sampler->info->in_samples;
+}
 
 DEFINE_DEFECT(
 	pt_piped_samples_ignored, .name = "pt-piped-samples-ignored", .area = AREA_PT,
@@ -13,4 +18,4 @@ DEFINE_DEFECT(
 	.cause = "auxtrace_queue_data()",
 	.fix = "In `util/intel-pt.c`, have `intel_pt_process_event()` pass each piped sample that has trace to `auxtrace_queues__add_sample()`, before it updates the queues. In `util/auxtrace.c`, give such a buffer a copy of the sample's bytes, in place of reading them from the pipe. In `intel_pt_get_trace()`, keep a pipe's last buffer when the queue runs dry, since the next one may overlap it.",
 	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
-	.example = "gaps.sim-pt.aux-samples-piped");
+	.example = "gaps.sim-pt.aux-samples-piped", .applies = applies, .loses_code = true);

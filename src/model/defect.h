@@ -49,7 +49,7 @@ struct defect {
 	bool (*applies)(const struct sampler *sampler);
 	/* perf then ends at once, as by "exit 234" or "signal 11", with a match for @message. */
 	const char *ending, *message;
-	bool loses_code; /* or it finds no code, and so shows only where tracing begins */
+	bool loses_code; /* or it finds no code, and so shows at most where tracing begins */
 	void (*edit_item)(struct edit *edit);	/* before the rules see it */
 	void (*edit_branch)(struct edit *edit); /* before it gets symbols, and goes on the stacks */
 	void (*edit_sample)(struct edit *edit); /* when it is complete */

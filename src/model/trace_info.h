@@ -16,6 +16,7 @@ struct trace_info {
 	bool event_trace;  /* the CPU has it, and so perf shows the interrupt flag */
 	bool kernel;	   /* is traced */
 	bool overwritten;  /* the file has snapshots, or trace inside samples */
+	bool in_samples;
 
 	/* Of CoreSight. */
 	unsigned int header_version, units;
