@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Lanes of ETMv4 and ETE, read by OpenCSD. Branches are given as perf gives them. */
+/* AUX queues of ETMv4 and ETE, read by OpenCSD. Branches are given as perf gives them. */
 #include "decoders/etm/etm_segment.h"
 #include "decoders/etm/etm_unit.h"
 #include "decoders/trace/aux_queue.h"
@@ -30,10 +30,13 @@ struct opencsd_queue {
 
 	uint16_t marks; /* of all that is read now */
 	bool overflowed, returning, lacked_code;
+	bool ended_in_svc; /* an exception has followed the latest range, whose last instruction is
+			      that */
 	uint64_t timestamp, range_end;
 };
 
-static void add(struct opencsd_queue *etm, struct trace_item item)
+static inline __attribute__((always_inline)) void add(struct opencsd_queue *etm,
+						      struct trace_item item)
 {
 	item.marks |= etm->marks;
 	aux_queue_add(&etm->queue, item);
@@ -53,18 +56,19 @@ static bool follows_svc(struct aux_queue *queue, uint64_t address)
 }
 
 /* Thumb's instructions differ in size, so where they are wanted, each gets a range of its own. */
-static void split_thumb(struct opencsd_queue *etm, struct trace_item *range)
+static struct trace_item split_thumb(struct opencsd_queue *etm, struct trace_item range)
 {
-	for (; range->count > 1; range->count--) {
+	for (; range.count > 1; range.count--) {
 		uint8_t code[2] = { 0 }, size;
 
-		aux_queue_read_code(&etm->queue, range->start, code, sizeof(code));
+		aux_queue_read_code(&etm->queue, range.start, code, sizeof(code));
 		size = code[1] >= THUMB_WIDE ? 4 : 2;
 		add(etm, (struct trace_item){ ITEM_RANGE, .size = size,
-					      .marks = range->marks & ITEM_AFTER_SVC, .count = 1,
-					      .ip = range->start, .start = range->start });
-		range->start += size;
+					      .marks = range.marks & ITEM_AFTER_SVC, .count = 1,
+					      .ip = range.start, .start = range.start });
+		range.start += size;
 	}
+	return range;
 }
 
 static void take_range(struct opencsd_queue *etm, const ocsd_generic_trace_elem *element)
@@ -87,10 +91,11 @@ static void take_range(struct opencsd_queue *etm, const ocsd_generic_trace_elem 
 	if (etm->returning && follows_svc(&etm->queue, range.start))
 		range.marks |= ITEM_AFTER_SVC;
 	if (etm->queue.isa == ISA_T32 && etm->queue.input->instructions)
-		split_thumb(etm, &range);
-	add(etm, range);
+		add(etm, split_thumb(etm, range));
+	else
+		add(etm, range);
 	etm->range_end = element->en_addr;
-	etm->returning = false;
+	etm->returning = etm->ended_in_svc = false;
 }
 
 /* OpenCSD goes on by itself, at the next address that has code. */
@@ -129,17 +134,21 @@ static void lose_track(struct opencsd_queue *etm, const char *text)
 static void take_context(struct opencsd_queue *etm, const ocsd_pe_context *context)
 {
 	uint32_t config = etm->unit.config.reg_configr, tid = etm->queue.tid;
+	uint16_t marks = 0;
 
 	if (config & TRCCONFIGR_VMID && context->vmid_valid)
 		tid = context->vmid;
 	else if (config & TRCCONFIGR_CONTEXTIDR && context->ctxt_id_valid)
 		tid = context->context_id;
-	if (tid != etm->queue.tid)
+	if (tid != etm->queue.tid) {
 		aux_queue_enter(&etm->queue, tid);
+		if (etm->ended_in_svc && !follows_svc(&etm->queue, etm->range_end))
+			marks = ITEM_HIDES_SVC;
+	}
 	/* The levels stand in the order of Arm's. */
 	if (context->el_valid)
 		etm->queue.level = (uint8_t)context->exception_level;
-	add(etm, (struct trace_item){ ITEM_CONTEXT });
+	add(etm, (struct trace_item){ ITEM_CONTEXT, .marks = marks });
 }
 
 /* Timestamps on a clock of their own still put the queues in order. */
@@ -167,10 +176,11 @@ static ocsd_datapath_resp_t take_element(const void *context, ocsd_trc_index_t i
 		take_range(etm, element);
 		break;
 	case OCSD_GEN_TRC_ELEM_EXCEPTION:
-		add(etm, (struct trace_item){ ITEM_EXCEPTION, .addr = element->en_addr,
-					      .flags = etm_exception_flags(
-						      element->exception_number,
-						      follows_svc(&etm->queue, etm->range_end)) });
+		etm->ended_in_svc = follows_svc(&etm->queue, etm->range_end);
+		add(etm,
+		    (struct trace_item){ ITEM_EXCEPTION, .addr = element->en_addr,
+					 .flags = etm_exception_flags(element->exception_number,
+								      etm->ended_in_svc) });
 		break;
 	case OCSD_GEN_TRC_ELEM_EXCEPTION_RET:
 		add(etm, (struct trace_item){ ITEM_EXCEPTION_RETURN });
@@ -233,7 +243,7 @@ static bool open_segment(struct opencsd_queue *etm)
 		etm->rest = segment->bytes;
 		etm->rest.left -= etm->raw ? 0 : etm->rest.left % ETM_FRAME_BYTES;
 		etm->marks = 0;
-		etm->overflowed = etm->lacked_code = false;
+		etm->overflowed = etm->lacked_code = etm->ended_in_svc = false;
 		aux_queue_enter(&etm->queue, segment->chunk->tid);
 		ocsd_dt_process_data(etm->tree, OCSD_OP_RESET, 0, 0, NULL, NULL);
 		return true;

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "decoders/file/perf_sample.h"
+#include "src/base/each.h"
 #include "src/base/text.h"
 
 /* The kernel's own mappings are those of this process. */
@@ -72,9 +73,12 @@ static void read_mapping(struct sideband *sideband, const struct perf_event_head
 	struct change change = { time };
 	g_autofree char *path = NULL;
 
-	cursor_read(body, &where, sizeof(where));
-	if (header->type == PERF_RECORD_MMAP2)
-		cursor_read(body, &more, sizeof(more));
+	cursor_read_numbers(body, &where, sizeof(where), "448");
+	if (header->type == PERF_RECORD_MMAP2) {
+		cursor_read(body, more.identity, sizeof(more.identity));
+		more.protection = cursor_u32(body);
+		more.flags = cursor_u32(body);
+	}
 	note_task(sideband, where.pid, where.tid);
 	if (!body->left || (where.pid != KERNEL_PID && !(more.protection & PROT_EXEC)))
 		return;
@@ -94,7 +98,7 @@ static void read_fork(struct sideband *sideband, uint16_t misc, struct cursor *b
 		uint32_t pid, parent, tid;
 	} fork;
 
-	cursor_read(body, &fork, sizeof(fork));
+	cursor_read_numbers(body, &fork, sizeof(fork), "4");
 	note_task(sideband, fork.pid, fork.tid);
 	if (fork.pid != fork.parent && !(misc & PERF_RECORD_MISC_FORK_EXEC))
 		note(sideband->processes, fork.pid, (struct change){ time, fork.parent });
@@ -213,6 +217,16 @@ static struct history history_at(GHashTable *table, uint32_t key, uint64_t time)
 	return history;
 }
 
+const struct region *sideband_kernel(const struct sideband *sideband)
+{
+	struct history history = history_at(sideband->processes, KERNEL_PID, END_OF_TIME);
+
+	for (const struct change *change = history.first; change != history.end; change++)
+		if (change->region.path && g_str_has_prefix(change->region.path, KERNEL_NAME))
+			return &change->region;
+	return NULL;
+}
+
 uint32_t sideband_running(const struct sideband *sideband, uint32_t cpu, uint64_t time,
 			  uint64_t *until)
 {
@@ -277,4 +291,32 @@ bool sideband_region(const struct sideband *sideband, uint32_t pid, uint64_t tim
 		if (holds(&history.next->region, ip) || !history.next->region.path)
 			return find_past(sideband, pid, history.next->time, ip, region);
 	return find_past(sideband, KERNEL_PID, END_OF_TIME, ip, region);
+}
+
+static bool has_other_code(const struct sideband *sideband, uint32_t pid, uint64_t time,
+			   const struct region *region)
+{
+	struct region other;
+
+	return find_past(sideband, pid, time, region->start, &other) &&
+	       (other.path != region->path ||
+		other.start - other.offset != region->start - region->offset);
+}
+
+bool sideband_replaces_code(const struct sideband *sideband)
+{
+	GHashTableIter processes;
+	void *key, *changes;
+
+	g_hash_table_iter_init(&processes, sideband->processes);
+	while (g_hash_table_iter_next(&processes, &key, &changes)) {
+		uint32_t pid = GPOINTER_TO_UINT(key);
+
+		array_for_each(const struct change, change, (const GArray *)changes)
+			if (pid != KERNEL_PID && change->region.path &&
+			    (has_other_code(sideband, pid, change->time - 1, &change->region) ||
+			     has_other_code(sideband, pid, END_OF_TIME, &change->region)))
+				return true;
+	}
+	return false;
 }

@@ -7,6 +7,11 @@
 
 #define TRACE_MAX_QUEUES 4096
 
+/* Where the code is, beside the recording itself. Either may be NULL. */
+struct code_paths {
+	const char *symfs, *vmlinux;
+};
+
 struct trace_file {
 	struct aux *aux;
 	struct sideband *sideband;
@@ -16,12 +21,16 @@ struct trace_file {
 };
 
 /* A file that is cut short opens, with what it holds; so does one with no trace. */
-struct trace_file *trace_file_open(const char *path, const char *symfs, GError **error);
+struct trace_file *trace_file_open(const char *path, struct code_paths paths, GError **error);
 void trace_file_free(struct trace_file *file);
 
-/* Sets @queues up anew, at the start of the trace. Fails on trace that cannot be decoded here. */
+/* Sets @queues up anew, at the start of the trace. @instructions is as in struct trace_input.
+ * Fails on trace that cannot be decoded here. */
 bool trace_file_rewind(struct trace_file *file, const struct trace_reader *reader,
-		       bool instructions, GError **error);
+		       uint32_t instructions, GError **error);
+
+/* Has the queues, which must be at their start, decoded by a second thread, if that pays. */
+void trace_file_read_ahead(struct trace_file *file);
 
 /* How far the queues have come, from 0 to 100. */
 unsigned int trace_file_percent(const struct trace_file *file);

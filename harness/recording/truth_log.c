@@ -134,7 +134,7 @@ static bool match_cpu(FILE *log, unsigned int cpu, const struct trace_file *file
 bool truth_log_audit(struct truth_log *log, const struct protocol *protocol, const char *path,
 		     const char *symfs, GError **error)
 {
-	g_autoptr(TraceFile) file = trace_file_open(path, symfs, error);
+	g_autoptr(TraceFile) file = trace_file_open(path, (struct code_paths){ symfs }, error);
 
 	if (!file || !trace_file_rewind(file, protocol->reader, 1, error))
 		return false;
