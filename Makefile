@@ -136,6 +136,7 @@ include src/plugin/Makefile.inc
 include tests/Makefile.inc
 include tests/fuzz/Makefile.inc
 include tests/bench/Makefile.inc
+include tests/bench/synth.inc
 include tests/soak/Makefile.inc
 include packaging/Makefile.inc
 -include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)

@@ -143,23 +143,25 @@ static bool start_with_log(struct qemu_process *process, const char *qemu, struc
 	return true;
 }
 
-static struct image *load_program(const char *path, enum arch arch, GError **error)
+/* @name is what the user calls the file at @path. */
+static struct image *load_program(const char *name, const char *path, enum arch arch,
+				  GError **error)
 {
 	g_autoptr(Image) program = NULL;
 
 	if (access(path, R_OK))
-		set_errno_error(error, path);
+		set_errno_error(error, name);
 	else if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-		set_error(error, "%s: not a file", path);
+		set_error(error, "%s: not a file", name);
 	else if (!(program = elf_image_load(path, error)))
 		return NULL;
 	else if (program->arch != arch)
-		set_error(error, "%s: a program for %s, and this kind of trace is for %s", path,
+		set_error(error, "%s: a program for %s, and this kind of trace is for %s", name,
 			  arch_name(program->arch), arch_name(arch));
 	else if (program->is_32bit)
-		set_error(error, "%s: a 32-bit program, and only 64-bit ones can be traced", path);
+		set_error(error, "%s: a 32-bit program, and only 64-bit ones can be traced", name);
 	else if (access(path, X_OK))
-		set_error(error, "%s: not executable", path);
+		set_error(error, "%s: not executable", name);
 	else
 		return g_steal_pointer(&program);
 	return NULL;
@@ -171,7 +173,8 @@ bool qemu_process_start(struct qemu_process *process, const char *path, char *co
 	g_auto(GStrv) words = g_strdupv((GStrv)argv);
 	g_autofree char *sysroot = find_sysroot(NULL), *qemu = NULL,
 			*file = qemu_follow_scripts(sysroot, path, &words);
-	struct image *program = load_program(file, process->arch, error);
+	struct image *program = load_program(g_str_equal(*words, *argv) ? path : *words, file,
+					     process->arch, error);
 	bool with_plugin;
 
 	if (!program)

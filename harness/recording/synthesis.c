@@ -19,6 +19,9 @@
 
 #define FILE_NAME "perf.data"
 
+/* The one place below its --symfs where perf seeks a kernel by itself. */
+#define VMLINUX "/vmlinux"
+
 #define LOOK_UP_EVERY (1 << 18)
 
 struct writing {
@@ -63,7 +66,7 @@ static struct kernel *boot(struct space *space, GError **error)
 	if (!image)
 		return NULL;
 	g_free(image->path);
-	image->path = g_strdup(SYNTHESIS_KERNEL);
+	image->path = g_strdup(VMLINUX);
 	return kernel_new(space, image, workload_emulate(image, 0, 1, NULL, error), error);
 }
 

@@ -4,9 +4,6 @@
 #include "harness/protocol.h"
 #include "harness/recording/qemu_process.h"
 
-/* Where perf seeks a kernel's code, below its --symfs. */
-#define SYNTHESIS_KERNEL "/boot/vmlinux"
-
 /* Writes a trace for other tools to read, as `perf record` would with its defaults. */
 struct synthesis {
 	struct space *space; /* its program's architecture decides between Intel PT and CoreSight */

@@ -108,7 +108,10 @@ static void bad_usage_and_bad_files_are_refused(void **state)
 		{ PT "calltree --timeout 0", "--timeout takes more than 0" },
 		{ NATIVE "calltree extra", "a built-in workload takes no arguments" },
 		{ PT "/bin/true --scale 2", "--scale lengthens only built-in workloads" },
-		{ PT "idle", "no workload 'idle'; there are " },
+		{ PT "calltree --cpus 0", "--cpus takes a number from 1 to 40" },
+		{ PT "calltree --timing dense", "no timing 'dense'; there are mtc, tsc, cyc" },
+		{ ETM "calltree --with-kernel", "--with-kernel needs --trace pt" },
+		{ PT "nonesuch", "no workload 'nonesuch'; there are " },
 		{ PT "./absent", "./absent: No such file" },
 		{ PT "./tmp", "./tmp: not a file" },
 		{ PT "./script", "script: not an ELF file" },
@@ -142,26 +145,13 @@ static void nor_is_one_in_the_place_of_the_programs_copy(void **state)
 	assert_false(scratch_has("trace/perf.data"));
 }
 
-static void an_endless_program_is_refused(void **state)
+static void an_endless_program_leaves_its_trace_so_far(void **state)
 {
 	skip_unless_qemu();
-	assert_no_trace(NATIVE "--timeout 0.3 /bin/sh -- -c '" LOOP "'",
-			"still running after 0.3 seconds; see --timeout");
-}
-
-static void a_program_that_forks_is_refused(void **state)
-{
-	skip_unless_qemu();
-	assert_no_trace(NATIVE "/bin/sh -- -c ': & wait'",
-			"only one thread of one program can be traced");
-}
-
-/* qemu shares its descriptors with the program, and its log has the first free one. */
-static void a_program_that_closes_the_log_is_refused(void **state)
-{
-	skip_unless_qemu();
-	assert_no_trace(NATIVE "/bin/sh -- -c 'exec 3>&-'",
-			"it closes the descriptor that qemu logs to");
+	assert_exits(0, NATIVE "--timeout 0.5 /bin/sh -- -c '" LOOP "'");
+	assert_contains(scratch_read("stderr"), "stopped after 0.5 seconds, and the trace ends");
+	assert_exits(0, "inspect trace/perf.data");
+	assert_contains(scratch_read("stdout"), "AUXTRACE ");
 }
 
 static void sigterm_leaves_no_file_and_no_child(void **state)
@@ -237,9 +227,7 @@ int main(void)
 		e2e_test(bad_usage_and_bad_files_are_refused),
 		e2e_test(a_file_that_synth_did_not_write_is_not_replaced),
 		e2e_test(nor_is_one_in_the_place_of_the_programs_copy),
-		e2e_test(an_endless_program_is_refused),
-		e2e_test(a_program_that_forks_is_refused),
-		e2e_test(a_program_that_closes_the_log_is_refused),
+		e2e_test(an_endless_program_leaves_its_trace_so_far),
 		e2e_test(sigterm_leaves_no_file_and_no_child),
 		e2e_test(sigterm_leaves_an_earlier_trace_as_it_was),
 		e2e_test(nor_is_one_that_has_changed_since_synth_wrote_it),
