@@ -24,7 +24,7 @@
 PACKAGES := build-essential pkg-config libglib2.0-dev libyaml-dev libjansson-dev \
 	libzstd-dev libelf-dev libarchive-dev libfdt-dev libopencsd-dev libunicorn-dev \
 	libcapstone-dev qemu-user libc6-dbg elfutils libcmocka-dev valgrind lcov perl busybox debhelper git \
-	hyperfine jq stress-ng strace qemu-system-x86 qemu-system-arm
+	hyperfine time jq stress-ng strace qemu-system-x86 qemu-system-arm
 
 # Debian has libipt only for x86. Without it, no case needs a compiler for the other architecture.
 ifeq ($(shell uname -m),x86_64)

@@ -19,6 +19,18 @@
 
 #define NO_PLUGIN "a qemu-user that takes plugins: build one, or run `make qemu-user`"
 
+/* The program may truncate a file that it has run, so this keeps no mapping of it. */
+static struct image *load_copy(const char *path, GError **error)
+{
+	struct image *image = elf_image_load(path, error);
+	g_autoptr(GBytes) mapped = image ? image->bytes : NULL;
+
+	if (image)
+		image->bytes =
+			g_bytes_new(g_bytes_get_data(mapped, NULL), g_bytes_get_size(mapped));
+	return image;
+}
+
 /* Starts a command for the plugin, with its @options. qemu reads a doubled comma as one. */
 static void add_plugin(GStrvBuilder *builder, const char *options)
 {
@@ -153,7 +165,7 @@ static struct image *load_program(const char *name, const char *path, enum arch 
 		set_errno_error(error, name);
 	else if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
 		set_error(error, "%s: not a file", name);
-	else if (!(program = elf_image_load(path, error)))
+	else if (!(program = load_copy(path, error)))
 		return NULL;
 	else if (program->arch != arch)
 		set_error(error, "%s: a program for %s, and this kind of trace is for %s", name,
@@ -223,7 +235,7 @@ bool qemu_process_follow(struct qemu_process *process, struct replay_spec spec, 
 
 	if (process->tracee)
 		return follow_log(process, &spec, error);
-	spec.load = elf_image_load;
+	spec.load = load_copy;
 	spec.sysroot = process->setup.sysroot;
 	replay = replay_new(&spec, error);
 	if (!replay)

@@ -12,6 +12,7 @@
 #include "reports/progress.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
+#include "src/base/folder.h"
 #include "src/base/manifest.h"
 
 /* A buffer is written out at each switch, so this also bounds the memory. */
@@ -128,10 +129,8 @@ static const char *name_of_copy(const struct image *image)
 static bool is_copied(const struct image *image, const char *out)
 {
 	g_autofree char *path = g_build_filename(out, image->path, NULL);
-	g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-	g_autoptr(GBytes) there = file ? g_mapped_file_get_bytes(file) : NULL;
 
-	return there && g_bytes_equal(there, image->bytes);
+	return file_holds(path, image->bytes);
 }
 
 /* The folder is looked at anew, since tracing takes a while. */

@@ -107,3 +107,11 @@ FILE *folder_nameless_file(GError **error)
 	unlink(path);
 	return fdopen(fd, "w+");
 }
+
+bool file_holds(const char *path, GBytes *bytes)
+{
+	g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+	g_autoptr(GBytes) there = file ? g_mapped_file_get_bytes(file) : NULL;
+
+	return there && g_bytes_equal(there, bytes);
+}

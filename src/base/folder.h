@@ -38,3 +38,6 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(FolderLock, folder_unlock, -1)
 
 /* The type of a lock that is held to the end of its block. */
 #define held_lock G_GNUC_UNUSED g_auto(FolderLock)
+
+/* Whether there is a file at @path with just these @bytes. */
+bool file_holds(const char *path, GBytes *bytes);

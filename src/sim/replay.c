@@ -5,6 +5,7 @@
 
 #include "src/base/each.h"
 #include "src/base/error.h"
+#include "src/base/folder.h"
 #include "src/sim/follower.h"
 #include "src/sim/qemu_exec.h"
 #include "src/sim/side_band.h"
@@ -51,7 +52,7 @@ static struct sample_id pause_for(struct replay *replay, const struct task *task
 				   tsc_to_ns(follower_pause(&replay->follower)) };
 }
 
-/* NULL unless @path is a program or library that can still be read. */
+/* NULL unless that is a program or library. A path can stand for only one file in a trace. */
 static const struct image *find_file(struct replay *replay, const char *guest_path)
 {
 	g_autofree char *path = qemu_host_path(replay->spec.sysroot, guest_path);
@@ -60,7 +61,7 @@ static const struct image *find_file(struct replay *replay, const char *guest_pa
 
 	ptr_array_for_each(const struct image, known, images)
 		if (g_str_equal(known->path, path))
-			return known;
+			return file_holds(path, known->bytes) ? known : NULL;
 	image = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? replay->spec.load(path, NULL) : NULL;
 	if (image)
 		g_ptr_array_add(images, image);

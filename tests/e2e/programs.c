@@ -113,6 +113,13 @@ static void code_in_no_file_is_a_gap_with_an_anonymous_mapping(void **state)
 	assert_string_equal(ask_perf(CALLS "| grep -c ' main .*=>.*perf-4100.map'"), "5\n");
 }
 
+static void a_file_may_be_overwritten_once_it_has_run(void **state)
+{
+	skip_unless_plugin(X86_64 "family");
+	assert_exits(0, PT "/bin/sh -- -c 'cp /bin/true it; ./it; : >it'");
+	assert_int_equal(status_of("sh -c 'cmp /bin/true \"trace$PWD/it\"'"), 0);
+}
+
 static void a_program_of_another_architecture_runs_untraced(void **state)
 {
 	skip_unless_plugin(ARM64_PROGRAMS "family");
@@ -182,6 +189,7 @@ int main(void)
 		e2e_test(signals_come_at_any_instruction_in_pt),
 		e2e_test(and_in_ete_with_authenticated_returns),
 		e2e_test(code_in_no_file_is_a_gap_with_an_anonymous_mapping),
+		e2e_test(a_file_may_be_overwritten_once_it_has_run),
 		e2e_test(a_program_of_another_architecture_runs_untraced),
 		e2e_test(the_suite_compares_a_program_or_says_what_it_lacks),
 		e2e_test(without_the_plugin_one_thread_is_traced_alike),
