@@ -206,7 +206,7 @@ static bool follow_log(struct qemu_process *process, const struct replay_spec *s
 
 	if (!machine_run(spec->machine, spec->files, &process->tracee, spec->sink, spec->data,
 			 &refusal))
-		return set_error(error, "%s\nThis qemu can only log single steps. More needs %s.",
+		return set_error(error, "%s, since this qemu only logs single steps; more needs %s",
 				 refusal->message, NO_PLUGIN);
 	process->timed_out = process->tracee->stopped;
 	return true;

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "harness/recording/truth_log.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "decoders/trace/trace_file.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
+#include "src/base/folder.h"
 
 /* @count instructions in a row; @ip and @flags are of the last. */
 struct entry {
@@ -24,17 +23,6 @@ static uint16_t comparable(uint64_t flags)
 						 flags & FLAGS_OF_KIND & ~(uint64_t)FLAG_TRACE_END);
 }
 
-static FILE *open_unnamed(const char *folder)
-{
-	g_autofree char *path = g_build_filename(folder, "truth.XXXXXX", NULL);
-	int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-
-	if (fd < 0)
-		return NULL;
-	unlink(path);
-	return fdopen(fd, "w+");
-}
-
 bool truth_log_step(const struct step *step, void *data, GError **error)
 {
 	struct truth_log *log = data;
@@ -44,9 +32,10 @@ bool truth_log_step(const struct step *step, void *data, GError **error)
 
 	if (step->kind != STEP_INSN)
 		return true;
-	*file = *file ?: open_unnamed(log->folder);
-	return (*file && fwrite_unlocked(&entry, sizeof(entry), 1, *file)) ||
-	       set_errno_error(error, log->folder);
+	if (!*file && !(*file = folder_nameless_file(error)))
+		return false;
+	return fwrite_unlocked(&entry, sizeof(entry), 1, *file) ||
+	       set_errno_error(error, "its truth");
 }
 
 void truth_log_clear(struct truth_log *log)

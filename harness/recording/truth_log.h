@@ -8,11 +8,10 @@
 
 /* The instructions of a run that is too long for memory, in a temporary file for each CPU. */
 struct truth_log {
-	const char *folder;
 	FILE *files[MACHINE_MAX_CPUS];
 };
 
-/* Its data is a log whose @folder is set. */
+/* Its data is a log, at first zeroed. */
 step_sink truth_log_step;
 
 /*

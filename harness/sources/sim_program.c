@@ -136,7 +136,7 @@ static bool record(const struct test_case *c, const struct run_env *env,
 			*path = g_build_filename(recording->folder, RECORDING_FILE, NULL);
 	struct qemu_process process = { arch_of(c), SECONDS, env->perf->cancel_fd, environment,
 					.quiet = true };
-	g_auto(TruthLog) truth = { recording->folder };
+	g_auto(TruthLog) truth = { 0 };
 	struct synthesis synthesis = { .space = recording->space,
 				       .process = &process,
 				       .cpus = c->settings.machine.layout.cpus,
