@@ -248,7 +248,8 @@ static void all_is_judged_after_a_gap_and_two_psbs(void **state)
 	write_pt(BYTES(PSB, PSBEND, MODE, PGE(0), IP(0x0d, MISSING, 0), IP(0x0d, KNOWN, 12), 1, PSB,
 		       PSBEND, PSB, PSBEND, MODE, PGE(2), TWO_RETURNS_AND_A_SYSCALL));
 	assert_agrees("PASS --itrace=bp   8 branches");
-	assert_exits(1, "check" ARGUMENTS " --perf stand-ins/misdirect");
+	g_setenv("TAMPER", "$value++ if $flags & 4", TRUE);
+	assert_exits(1, "check" ARGUMENTS " --perf stand-ins/tamper");
 }
 
 /* Erratum BDM70: a PSB+ has a FUP although tracing has yet to begin. */

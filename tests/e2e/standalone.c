@@ -34,6 +34,14 @@ static unsigned int count_of(const char *file, const char *part)
 	return *pieces ? g_strv_length(pieces) - 1 : 0;
 }
 
+/* @change is what the stand-in does to each sample. */
+static void assert_caught(const char *change, const char *words)
+{
+	g_setenv("TAMPER", change, TRUE);
+	assert_exits(1, "check " FILE_AND_CODE " --perf stand-ins/tamper");
+	assert_contains(scratch_read("stdout"), words);
+}
+
 /* _start calls main, main calls f1 three times, and each f1 has a call to its next instruction. */
 static void itrace_selects_as_in_perf(void **state)
 {
@@ -65,7 +73,7 @@ static void every_nth_instruction_is_a_json_object(void **state)
 static void cpus_are_merged_by_time(void **state)
 {
 	record("source: sim-pt, workload: busy, itrace: b, buffers: cpu, cpus: 3, threads: 3, clock: cyc");
-	assert_exits(0, "decode trace/perf.data --itrace=b");
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=b");
 	assert_true(count_of("stdout", "[002]"));
 	assert_int_equal(status_of("sort -c -s -k3,3 stdout"), 0);
 	assert_int_equal(status_of("sh -c 'test $(cut -d\" \" -f2 stdout | uniq | wc -l) -gt 20'"),
@@ -89,9 +97,9 @@ static void missing_code_is_named_and_ratios_are_still_read(void **state)
 static void coresight_names_its_gaps(void **state)
 {
 	record("source: sim-etm, workload: busy, itrace: b, overflow-every: 50");
-	assert_exits(0, "decode trace/perf.data --itrace=b");
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=b");
 	assert_contains(scratch_read("stderr"), "the trace unit overflowed, on ");
-	assert_exits(0, "decode trace/perf.data --itrace=be-o");
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=be-o");
 	assert_string_equal(scratch_read("stderr"), "");
 
 	record_program("source: sim-etm");
@@ -106,9 +114,9 @@ static void coresight_names_its_gaps(void **state)
 static void a_period_of_time_gives_its_first_instruction(void **state)
 {
 	record("source: sim-pt, workload: busy, itrace: b, buffers: cpu, clock: cyc");
-	assert_exits(0, "decode trace/perf.data --itrace=i0ns");
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=i0ns");
 	assert_int_equal(g_rename("stdout", "all"), 0);
-	assert_exits(0, "decode trace/perf.data --itrace=i100ns");
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=i100ns");
 	assert_in_range(count_of("stdout", "\n"), 3, count_of("all", "\n") / 2);
 	scratch_write("firsts.awk", "!seen[$2 substr($3, 1, index($3, \".\") + 7)]++");
 	assert_int_equal(status_of("sh -c 'awk -f firsts.awk all | cmp - stdout'"), 0);
@@ -125,7 +133,7 @@ static void gaps_are_no_failure(void **state)
 			*more, NULL);
 
 		record(all);
-		assert_exits(0, "check trace/perf.data");
+		assert_exits(0, "check " FILE_AND_CODE);
 		assert_contains(scratch_read("stdout"), "\ngap: ");
 	}
 }
@@ -138,7 +146,7 @@ static void after_lost_data_all_is_judged_again(void **state)
 	assert_exits(0, "check out/recording.vpmu-pt.truncated-branches/perf.data");
 	assert_contains(scratch_read("stdout"), "gap: trace was lost");
 	assert_lacks(scratch_read("stdout"), "known defect");
-	assert_lacks(scratch_read("stdout"), "not judged");
+	assert_lacks(scratch_read("stdout"), "lie in gaps");
 }
 
 static void a_perf_that_keeps_too_much_or_too_little_fails(void **state)
@@ -173,8 +181,8 @@ static void no_defect_excuses_a_perf_that_stops_early(void **state)
 		g_autofree char *all = g_strconcat("workload: busy, itrace: b, ", *more, NULL);
 
 		record(all);
-		assert_exits(1, "check trace/perf.data --perf stand-ins/stop");
-		assert_exits(0, "check trace/perf.data");
+		assert_exits(1, "check " FILE_AND_CODE " --perf stand-ins/stop");
+		assert_exits(0, "check " FILE_AND_CODE);
 	}
 }
 
@@ -201,10 +209,10 @@ static void the_lost_tail_of_a_record_is_foretold(void **state)
 {
 	skip_unless_opencsd();
 	record("source: sim-etm, workload: syscalls, itrace: b, buffers: cpu, timed: yes, ending: abrupt");
-	assert_exits(0, "check trace/perf.data");
+	assert_exits(0, "check " FILE_AND_CODE);
 	assert_contains(scratch_read("stdout"), "known defect etm-tail-lost");
 	assert_contains(scratch_read("stdout"), "100% of the trace is judged");
-	assert_exits(1, "check trace/perf.data --perf stand-ins/misdirect");
+	assert_caught("$value++ if $flags & 4", "perf differs from OpenCSD");
 }
 
 static void a_known_defect_is_named(void **state)
@@ -262,6 +270,106 @@ static void what_cannot_be_decoded_is_refused_or_skipped(void **state)
 	assert_contains(scratch_read("stderr"), "save a pipe first");
 }
 
+#define TWO_THREADS "workload: busy, rounds: 4, itrace: b, buffers: cpu, threads: 2, slice: 400, "
+
+static void intel_pt_threads_times_and_instructions_are_judged(void **state)
+{
+	record("source: sim-pt, " TWO_THREADS "clock: mtc, sync-every: 60");
+	g_setenv("TAMPER", "", TRUE);
+	assert_exits(0, "check " FILE_AND_CODE " --perf stand-ins/tamper");
+	assert_contains(scratch_read("stdout"),
+			"threads are judged in 100% of that, and times in 100%");
+	assert_caught("$tid = 4100", "when the switch records have another there");
+	assert_caught("$time -= 100 if $. == 50", "time=");
+	assert_caught("$ip++ if $insn && $. == 500", "instruction sample 500 of CPU 0");
+	assert_caught("$value++ if $insn", "period=2");
+	record_program("source: sim-pt, buffers: cpu, clock: mtc, sync-every: 5");
+	assert_caught("$time += 10000", "time=");
+}
+
+static void coresight_threads_times_and_instructions_are_judged(void **state)
+{
+	bool has_times;
+
+	skip_unless_opencsd();
+	record("source: sim-etm, " TWO_THREADS
+	       "timed: yes, context: contextidr, timestamp-every: 40");
+	assert_exits(0, "check " FILE_AND_CODE);
+	has_times = !strstr(scratch_read("stdout"), "times in 0%");
+	assert_caught("$tid = 4100", "tid=4101");
+	assert_caught("$ip += 4 if $insn && $. == 500", "instruction sample 500 of CPU 0");
+	/* Early perfs give all samples one time, by a known defect. */
+	if (has_times)
+		assert_caught("$time += 10000", "time=");
+}
+
+static void a_misread_fup_excuses_only_the_trace_up_to_the_next_psb(void **state)
+{
+	record("source: sim-pt, workload: distant, sync-every: 50, itrace: b");
+	assert_exits(0, "check " FILE_AND_CODE);
+	assert_contains(scratch_read("stdout"), "known defect pt-psb-fup-misread");
+	assert_caught("$value++ if $flags & 4", "perf differs from libipt");
+}
+
+static void trace_inside_samples_is_decoded(void **state)
+{
+	record("source: sim-pt, " TWO_THREADS
+	       "cpus: 2, clock: mtc, sampled: yes, interrupt-every: 170, sync-every: 60, window: 96");
+	assert_exits(0, "decode " FILE_AND_CODE);
+	assert_true(count_of("stdout", "[000]") && count_of("stdout", "[001]"));
+	assert_exits(0, "check " FILE_AND_CODE);
+	assert_caught("$value++ if $flags & 4", "perf differs from libipt");
+}
+
+static void kernel_code_comes_from_vmlinux(void **state)
+{
+	record("source: sim-pt, kernel: yes, workload: syscalls, itrace: b");
+	assert_exits(0, "decode " FILE_AND_CODE " --symbols");
+	assert_contains(scratch_read("stderr"), "or from --vmlinux");
+	assert_exits(0, "decode " FILE_AND_CODE " --symbols --vmlinux trace/bin/vmlinux");
+	assert_string_equal(scratch_read("stderr"), "");
+	assert_contains(scratch_read("stdout"), " entry_SYSCALL_64+0x0 ([kernel.kallsyms])\n");
+	assert_exits(0, "check " FILE_AND_CODE " --vmlinux trace/bin/vmlinux");
+	assert_contains(scratch_read("stdout"), "100% of the trace is judged");
+	assert_exits(99, "check " FILE_AND_CODE " --vmlinux trace/README");
+	assert_contains(scratch_read("stderr"), "trace/README: not an ELF file");
+}
+
+static void symbols_name_both_ends_of_a_branch(void **state)
+{
+	record_program("source: sim-pt");
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=c --symbols");
+	assert_int_equal(count_of("stdout", " f1+0x0 (./program)\n"), 3);
+	assert_int_equal(count_of("stdout", " main+0x"), 4);
+	assert_exits(0, "decode " FILE_AND_CODE " --itrace=c --symbols --format json");
+	assert_int_equal(count_of("stdout", "\"symbol\": \"main\", \"offset\": "), 3);
+	assert_int_equal(
+		status_of(
+			"jq -es 'map(select(.addr_symbol == \"f1\" and .addr_offset == 0 and .addr_dso == .dso)) | length == 3' stdout"),
+		0);
+}
+
+static void the_other_byte_order_reads_the_same(void **state)
+{
+	static const char *const orders[] = { "other", "own" };
+
+	table_for_each(order, orders) {
+		g_autofree char *entry = g_strdup_printf(
+			"- {name: it, about: It., source: sim-samples, byte-order: %s, events: 2, cpus: 3, "
+			"fields: ip tid time cpu period id callchain raw, expect: {fields: }}",
+			*order);
+
+		scratch_write("mine/cases/own.yaml", entry);
+		assert_exits(1, "run --cases mine 'own.*' --perf stand-ins/silent");
+		assert_exits(0, "inspect --json out/own.sim-samples.it/perf.data");
+		assert_int_equal(g_rename("stdout", *order), 0);
+	}
+	assert_int_equal(
+		status_of(
+			"jq -es '.[0].swapped and .[0].records.SAMPLE > 0 and (map(del(.swapped)) | .[0] == .[1])' other own"),
+		0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -283,6 +391,13 @@ int main(void)
 		e2e_test(a_file_cut_short_is_decoded_but_fails_the_check),
 		e2e_test(a_crash_in_coresight_decoding_gets_a_message),
 		e2e_test(what_cannot_be_decoded_is_refused_or_skipped),
+		e2e_test(intel_pt_threads_times_and_instructions_are_judged),
+		e2e_test(coresight_threads_times_and_instructions_are_judged),
+		e2e_test(a_misread_fup_excuses_only_the_trace_up_to_the_next_psb),
+		e2e_test(trace_inside_samples_is_decoded),
+		e2e_test(kernel_code_comes_from_vmlinux),
+		e2e_test(symbols_name_both_ends_of_a_branch),
+		e2e_test(the_other_byte_order_reads_the_same),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,8 +62,8 @@ static void kernel_code_and_what_is_no_file_are_not_opened(void **state)
 {
 	scratch_write("root/a.ko.xz", "code");
 	assert_int_equal(mkfifo("root/fifo", 0600), 0);
-	assert_contains(find("a.ko.xz", NULL)->lack, "kernel code is not decoded");
-	assert_contains(find("[kernel.kallsyms]_text", NULL)->lack, "kernel code is not decoded");
+	assert_contains(find("a.ko.xz", NULL)->lack, "perf record --kcore");
+	assert_contains(find("[kernel.kallsyms]_text", NULL)->lack, "perf record --kcore");
 	assert_contains(find("fifo", NULL)->lack, "not found");
 }
 

@@ -47,10 +47,11 @@ static void the_first_format_is_read(void **state)
 
 static void its_byte_order_is_told_by_the_size(void **state)
 {
-	GByteArray *file = append(NULL, WORDS(PERF_FILE_MAGIC_V1, GUINT64_SWAP_LE_BE(104)));
-	GError *error = NULL;
+	GByteArray *pipe =
+		append(NULL, WORDS(PERF_FILE_MAGIC_V1, GUINT64_SWAP_LE_BE(PERF_PIPE_HEADER_SIZE)));
 
-	assert_refused(file_checks_of(file, &error), "other byte order");
+	assert_non_null(file_checks_of(pipe, NULL));
+	assert_true(draft.file_checks->data->swapped && draft.file_checks->data->piped);
 }
 
 static void its_build_ids_may_lack_a_pid(void **state)

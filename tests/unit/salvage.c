@@ -99,7 +99,8 @@ static void other_files_are_refused_with_the_cause(void **state)
 	assert_refused(file_checks_of(append(NULL, "", 0), &error), "offset 0: the file is empty");
 	assert_refused(file_checks_of(append(NULL, "\177ELF", 4), &error),
 		       "offset 0: not a perf.data");
-	assert_refused(file_checks_of(append(NULL, "2ELIFREP", 8), &error), "other byte order");
+	assert_refused(file_checks_of(append(NULL, "2ELIFREP", 8), &error),
+		       "ends inside its header");
 	add_samples();
 	append(draft.records, WORDS(0, 0));
 	assert_refused(file_checks_of(as_file(), &error), "a record that is damaged");
