@@ -23,7 +23,8 @@
 /* What the queues of a file share. It is counted. */
 struct caches {
 	struct pt_image_section_cache *sections;
-	struct shapes shapes;
+	GHashTable *shapes; /* by the thread that uses them */
+	GMutex lock;
 };
 
 struct libipt_queue {
@@ -34,7 +35,12 @@ struct libipt_queue {
 	GBytes *bytes;
 	uint64_t base; /* of the segment, in the buffer */
 
+	/* A part of a queue has one segment, and in that goes from @next_psb to the PSB at @end. */
+	bool is_part;
+	uint64_t end;
+
 	struct caches *caches;
+	struct shapes *shapes; /* of the present thread */
 	struct pt_block_decoder *decoder;
 	int status;
 	uint64_t sync;		  /* where it last started */
@@ -166,7 +172,7 @@ static void take_instructions(struct libipt_queue *pt, const struct shape *shape
 
 static void take_block(struct libipt_queue *pt, const struct pt_block *block)
 {
-	const struct shape *shape = shapes_find(&pt->caches->shapes, &pt->queue, block);
+	const struct shape *shape = shapes_find(pt->shapes, &pt->queue, block);
 	uint32_t period = pt->queue.input->instructions;
 
 	if (!shape)
@@ -211,6 +217,10 @@ static void pass_psb(struct libipt_queue *pt)
 	struct psb psb = pt->next_psb;
 	uint16_t marks = marks_of_psb(pt);
 
+	if (pt->is_part && psb.offset == pt->end) {
+		pt->status = -pte_eos;
+		return;
+	}
 	pt->queue.bytes_done = pt->base + psb.offset;
 	pt->last_psb = psb.offset;
 	pt->next_psb = libipt_find_psb(pt_blk_get_config(pt->decoder), psb.offset + 1);
@@ -363,11 +373,17 @@ static void screen(struct libipt_queue *pt)
 						   .position = pt->base + (uint64_t)backwards });
 }
 
+static struct pt_config config_of(const struct libipt_queue *pt)
+{
+	return libipt_config(pt->queue.input->aux, g_bytes_get_data(pt->bytes, NULL),
+			     g_bytes_get_size(pt->bytes));
+}
+
 static bool open_segment(struct libipt_queue *pt)
 {
 	struct pt_config config;
 
-	if (pt->next_segment == pt->segments->len || pt->queue.error)
+	if (pt->is_part || pt->next_segment == pt->segments->len || pt->queue.error)
 		return false;
 	pt->segment = &g_array_index(pt->segments, struct pt_segment, pt->next_segment++);
 	pt->bytes = pt_segment_join(pt->segment, &pt->queue.error);
@@ -375,28 +391,86 @@ static bool open_segment(struct libipt_queue *pt)
 		return false;
 	if (pt->queue.input->space)
 		screen(pt);
-	config = libipt_config(pt->queue.input->aux, g_bytes_get_data(pt->bytes, NULL),
-			       g_bytes_get_size(pt->bytes));
+	config = config_of(pt);
+	pt->next_psb = libipt_find_psb(&config, 0);
+	return true;
+}
+
+static bool start_decoder(struct libipt_queue *pt)
+{
+	struct pt_config config = config_of(pt);
+
 	config.flags.variant.block.end_on_call = config.flags.variant.block.end_on_jump = 1;
 	pt->decoder = pt_blk_alloc_decoder(&config);
 	if (!pt->decoder)
 		return set_error(&pt->queue.error, "libipt refuses a buffer");
 	pt_image_set_callback(pt_blk_get_image(pt->decoder), read_code, pt);
 	change_context(pt);
-	pt->next_psb = libipt_find_psb(&config, 0);
 	synchronize(pt);
 	return true;
 }
 
+static void leave_segment(struct libipt_queue *pt)
+{
+	pt->base += g_bytes_get_size(pt->bytes);
+	g_clear_pointer(&pt->decoder, pt_blk_free_decoder);
+	g_clear_pointer(&pt->bytes, g_bytes_unref);
+}
+
 static void close_segment(struct libipt_queue *pt)
 {
+	if (pt->is_part && pt->end < g_bytes_get_size(pt->bytes)) {
+		leave_segment(pt);
+		return;
+	}
 	if (pt->segment->cut_short)
 		add_gap(pt, GAP_LOST, NULL);
 	else if (pt->next_segment < pt->segments->len)
 		add_gap(pt, GAP_BETWEEN_SNAPSHOTS, "the snapshots do not meet");
-	pt->queue.bytes_done = pt->base += g_bytes_get_size(pt->bytes);
-	g_clear_pointer(&pt->decoder, pt_blk_free_decoder);
-	g_clear_pointer(&pt->bytes, g_bytes_unref);
+	leave_segment(pt);
+	pt->queue.bytes_done = pt->base;
+}
+
+/* A part starts at a PSB that tells all that a decoder needs: the place, the mode and the time. */
+static struct psb next_cut(const struct libipt_queue *pt, uint64_t from)
+{
+	struct pt_config config = config_of(pt);
+	struct psb psb = libipt_find_psb(&config, from);
+
+	while (psb.offset < g_bytes_get_size(pt->bytes) &&
+	       (psb.fup.ipc == pt_ipc_suppressed || !psb.has_mode ||
+		(pt->queue.input->timed && !psb.tsc)))
+		psb = libipt_find_psb(&config, psb.offset + 1);
+	return psb;
+}
+
+static struct aux_queue *cut(struct aux_queue *queue, size_t bytes)
+{
+	struct libipt_queue *pt = (struct libipt_queue *)queue, *part;
+
+	if (!pt->bytes && !open_segment(pt))
+		return NULL;
+	part = g_memdup2(pt, sizeof(*pt));
+	g_array_ref(part->segments);
+	g_bytes_ref(part->bytes);
+	g_rc_box_acquire(part->caches);
+	pt->next_psb = next_cut(pt, pt->next_psb.offset + bytes);
+	part->is_part = true;
+	part->end = pt->next_psb.offset;
+	if (part->end == g_bytes_get_size(pt->bytes))
+		leave_segment(pt);
+	return &part->queue;
+}
+
+static struct shapes *shapes_of_thread(struct caches *caches)
+{
+	g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&caches->lock);
+	struct shapes *shapes = g_hash_table_lookup(caches->shapes, g_thread_self());
+
+	if (!shapes)
+		g_hash_table_insert(caches->shapes, g_thread_self(),
+				    shapes = g_new0(struct shapes, 1));
+	return shapes;
 }
 
 /* Only kcore, with each later change and its time, is surely the kernel's code as it ran. */
@@ -431,7 +505,8 @@ static bool advance(struct aux_queue *queue)
 	uint64_t offset = 0;
 
 	if (!pt->decoder)
-		return open_segment(pt);
+		return (pt->bytes || open_segment(pt)) && start_decoder(pt);
+	pt->shapes = shapes_of_thread(pt->caches);
 	for (unsigned int i = 0; i < STEPS_AT_ONCE && pt->status >= 0; i++)
 		step(pt);
 	pt_blk_get_offset(pt->decoder, &offset);
@@ -446,12 +521,19 @@ static bool advance(struct aux_queue *queue)
 	return true;
 }
 
+static void free_shapes(void *shapes)
+{
+	shapes_clear(shapes);
+	g_free(shapes);
+}
+
 static void clear_caches(void *data)
 {
 	struct caches *caches = data;
 
 	pt_iscache_free(caches->sections);
-	shapes_clear(&caches->shapes);
+	g_hash_table_unref(caches->shapes);
+	g_mutex_clear(&caches->lock);
 }
 
 static void clear(struct aux_queue *queue)
@@ -496,6 +578,8 @@ static bool open_queues(struct trace_input *input, GPtrArray *queues, GError **e
 	input->timed = describe(aux).timestamps;
 	caches = g_rc_box_new0(struct caches);
 	caches->sections = pt_iscache_alloc(NULL);
+	caches->shapes = g_hash_table_new_full(NULL, NULL, NULL, free_shapes);
+	g_mutex_init(&caches->lock);
 	pt_iscache_set_limit(caches->sections, CACHE_BYTES);
 	array_for_each(const struct aux_chunk, chunk, aux->chunks) {
 		struct libipt_queue *pt;
@@ -511,6 +595,10 @@ static bool open_queues(struct trace_input *input, GPtrArray *queues, GError **e
 						.advance = advance,
 						.clear = clear,
 						.lookahead = LOOKAHEAD };
+		/* Instructions are counted from the start, and marks rest on what has come before.
+		 */
+		if (!input->instructions && !input->compared && !input->space)
+			pt->queue.cut = cut;
 		pt->segments = pt_segments(aux, aux_chunk_buffer(chunk));
 		pt->caches = g_rc_box_acquire(caches);
 		g_ptr_array_add(queues, pt);

@@ -22,6 +22,21 @@ void aux_queue_fill(struct aux_queue *queue)
 		queue->ended = !queue->advance(queue);
 }
 
+struct aux_queue aux_queue_like(const struct aux_queue *source)
+{
+	return (struct aux_queue){ source->input, source->index,  source->cpu,
+				   source->owner, source->buffer, .lookahead = source->lookahead };
+}
+
+struct trace_item *aux_queue_reserve(struct aux_queue *queue, size_t count)
+{
+	if (!queue->items || queue->queued + count > queue->room) {
+		queue->room = MAX(queue->queued + count, 2 * queue->room + 64);
+		queue->items = g_renew(struct trace_item, queue->items, queue->room);
+	}
+	return queue->items + queue->queued;
+}
+
 GArray *aux_read_items(const struct aux *aux, const struct trace_reader *reader,
 		       unsigned int buffer, const struct space *space)
 {

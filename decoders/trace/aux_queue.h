@@ -42,6 +42,12 @@ struct aux_queue {
 	/* Adds to @items, though maybe nothing, and fails once the trace has ended. */
 	bool (*advance)(struct aux_queue *queue);
 	void (*clear)(struct aux_queue *queue);
+	/*
+	 * May be NULL. In place of @advance, this cuts the next part of about so many @bytes off
+	 * the trace, as a queue that any thread may decode. Each part begins as if after a gap.
+	 * NULL at the end.
+	 */
+	struct aux_queue *(*cut)(struct aux_queue *queue, size_t bytes);
 	GError *error; /* why it has ended too soon */
 
 	struct trace_item *items;
@@ -77,6 +83,13 @@ extern const bool has_libipt;
 void aux_queue_free(struct aux_queue *queue);
 void aux_queue_fill(struct aux_queue *queue);
 
+/* For a queue that stands in for @source: one of the same buffer, with no items and no functions.
+ */
+struct aux_queue aux_queue_like(const struct aux_queue *source);
+
+/* Makes room for @count more items, and returns the place of the first. */
+struct trace_item *aux_queue_reserve(struct aux_queue *queue, size_t count);
+
 /* The next item, or NULL at the end, and those after it. They stay until aux_queue_pop(). */
 static inline struct item_span aux_queue_peek(struct aux_queue *queue)
 {
@@ -107,8 +120,7 @@ static inline __attribute__((always_inline)) void aux_queue_add(struct aux_queue
 								struct trace_item item)
 {
 	if (queue->queued == queue->room)
-		queue->items = g_renew(struct trace_item, queue->items,
-				       queue->room = 2 * queue->room + 64);
+		aux_queue_reserve(queue, 1);
 	/* Member by member: to copy a struct that has just been written stalls the CPU. */
 	queue->items[queue->queued++] = (struct trace_item){
 		item.kind,     queue->isa,   queue->level,

@@ -106,11 +106,8 @@ static bool advance(struct aux_queue *queue)
 		queue->error = g_steal_pointer(&proxy->source->error);
 		return false;
 	}
-	if (queue->queued + batch->count > queue->room)
-		queue->items = g_renew(struct trace_item, queue->items,
-				       queue->room = queue->queued + 2 * batch->count);
 	if (batch->count)
-		memcpy(queue->items + queue->queued, batch->items,
+		memcpy(aux_queue_reserve(queue, batch->count), batch->items,
 		       batch->count * sizeof(*batch->items));
 	queue->queued += batch->count;
 	queue->bytes_done = batch->bytes_done;
@@ -152,12 +149,10 @@ static struct proxy *proxy_new(struct aux_queue *source, struct worker *worker)
 {
 	struct proxy *proxy = g_new(struct proxy, 1);
 
-	*proxy = (struct proxy){ { source->input, source->index, source->cpu, source->owner,
-				   source->buffer, .advance = advance, .clear = clear,
-				   .lookahead = source->lookahead },
-				 source,
-				 g_rc_box_acquire(worker),
+	*proxy = (struct proxy){ aux_queue_like(source), source, g_rc_box_acquire(worker),
 				 .is_hungry = true };
+	proxy->queue.advance = advance;
+	proxy->queue.clear = clear;
 	g_queue_push_tail(&worker->hungry, proxy);
 	return proxy;
 }

@@ -2,11 +2,16 @@
 #include "decoders/trace/trace_file.h"
 
 #include "decoders/trace/read_ahead.h"
+#include "decoders/trace/read_in_parts.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 
 /* Less trace than this is decoded in a few milliseconds. */
 #define READ_AHEAD_BYTES (16 << 10)
+
+/* Each queue that is read in parts holds the items of a few, which take about a megabyte. */
+#define PART_BYTES (8 << 10)
+#define MAX_QUEUES_IN_PARTS 64
 
 struct trace_file *trace_file_open(const char *path, struct code_paths paths, GError **error)
 {
@@ -63,7 +68,13 @@ bool trace_file_rewind(struct trace_file *file, const struct trace_reader *reade
 
 void trace_file_read_ahead(struct trace_file *file)
 {
-	if (file->bytes >= READ_AHEAD_BYTES)
+	const struct aux_queue *first = file->queues->len ? file->queues->pdata[0] : NULL;
+
+	if (!first || file->bytes < READ_AHEAD_BYTES)
+		return;
+	if (first->cut && file->queues->len <= MAX_QUEUES_IN_PARTS)
+		read_in_parts(file->queues, PART_BYTES);
+	else
 		read_ahead(file->queues);
 }
 

@@ -29,7 +29,7 @@ void trace_file_free(struct trace_file *file);
 bool trace_file_rewind(struct trace_file *file, const struct trace_reader *reader,
 		       uint32_t instructions, GError **error);
 
-/* Has the queues, which must be at their start, decoded by a second thread, if that pays. */
+/* Has the queues, which must be at their start, decoded by other threads, if that pays. */
 void trace_file_read_ahead(struct trace_file *file);
 
 /* How far the queues have come, from 0 to 100. */

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The queues of a file give just what the emulator ran, in the right threads. */
+#include <inttypes.h>
 #include <unistd.h>
 
+#include "decoders/trace/read_in_parts.h"
 #include "decoders/trace/trace_file.h"
 #include "harness/explore/random_case.h"
 #include "harness/source.h"
@@ -86,6 +88,35 @@ static char *compare_queues(const struct recording *recording, bool instructions
 	return NULL;
 }
 
+/* A line for each item of Intel PT, which is cut at every PSB if it is read @in_parts. */
+static char *list_items(bool in_parts)
+{
+	g_autoptr(TraceFile) file = trace_file_open(RECORDING_FILE, (struct code_paths){ 0 }, NULL);
+	GString *lines = g_string_new(NULL);
+
+	assert_true(trace_file_rewind(file, &libipt_reader, 0, NULL));
+	if (in_parts)
+		read_in_parts(file->queues, 1);
+	ptr_array_for_each(struct aux_queue, queue, file->queues)
+		for (const struct trace_item *item; (item = aux_queue_peek(queue).item);
+		     aux_queue_pop(queue))
+			if (item->kind != ITEM_PSB)
+				g_string_append_printf(
+					lines, "%u %x %" PRIx64 " %" PRIx64 " %" PRIu64 "\n",
+					item->kind, item->flags, item->ip, item->addr,
+					item->kind == ITEM_RATIO ? item->ratio : 0);
+	return g_string_free(lines, FALSE);
+}
+
+static char *compare_parts(const struct recording *recording)
+{
+	g_autofree char *whole = recording->protocol == &pt_protocol ? list_items(false) : NULL,
+			*joined = whole ? list_items(true) : NULL;
+
+	return g_strcmp0(whole, joined) ? g_strdup("read in parts, the trace gives other items") :
+					  NULL;
+}
+
 static char *queues_give_the_run(GRand *random, const void *data)
 {
 	g_autoptr(RandomCase) drawn = random_case_draw(draw(random, 100, G_MAXINT - 1));
@@ -99,7 +130,9 @@ static char *queues_give_the_run(GRand *random, const void *data)
 	c = random_case_expand(drawn);
 	if (c && c->source->protocol && c->source->record(c, env, recording, NULL) &&
 	    !chdir(recording->folder)) {
-		why = compare_queues(recording, true) ?: compare_queues(recording, false);
+		why = compare_queues(recording, true)	       ?:
+			      compare_queues(recording, false) ?:
+								 compare_parts(recording);
 		compared++;
 	}
 	recording_free(recording);
