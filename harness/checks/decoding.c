@@ -57,7 +57,8 @@ static bool judge(const struct check_context *context, const GPtrArray *possible
 			   context->c->settings.data);
 	if (result->verdict != VERDICT_PASS || !shown->len)
 		return true;
-	result_set(result, VERDICT_XFAIL, "known defect: %s", names = defects_join(shown, ", "));
+	names = defects_join(shown, ", ");
+	result_set(result, VERDICT_XFAIL, "known defect: %s", names);
 	ptr_array_for_each(const struct defect, defect, shown)
 		g_ptr_array_add(result->defects, (void *)g_intern_string(defect->name));
 	return true;

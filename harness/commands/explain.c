@@ -143,8 +143,10 @@ static enum status show(const struct subject *subject, const struct case_outcome
 	if (!defects)
 		console_format.add(stdout, 1, outcome->result);
 	print_input(outcome->c);
-	if (reproducer->expected && (defects || case_outcome_is_wrong(outcome)))
-		printf("\n%s", sides = lines_side_by_side(reproducer->expected, reproducer->got));
+	if (reproducer->expected && (defects || case_outcome_is_wrong(outcome))) {
+		sides = lines_side_by_side(reproducer->expected, reproducer->got);
+		printf("\n%s", sides);
+	}
 	print_standing(subject, outcome, perf);
 	if (!write_folder(reproducer, subject->out, error))
 		return STATUS_ERROR;
@@ -231,13 +233,16 @@ static enum status run(const struct command *command, char **argv, GError **erro
 	enum status status;
 	int cancel_fd;
 
-	if (!command_parse(command, entries, argv, &operands, error) ||
-	    ((!operands || operands[1]) &&
-	     !set_error(
-		     error,
-		     "explain takes the name of one defect or case; `perfvet list --defects` has the defects")) ||
-	    !(suite = suite_load(folders, false, error)) ||
-	    !find_subject(suite, *operands, &subject, error))
+	if (!command_parse(command, entries, argv, &operands, error))
+		return STATUS_ERROR;
+	if (!operands || operands[1]) {
+		set_error(
+			error,
+			"explain takes the name of one defect or case; `perfvet list --defects` has the defects");
+		return STATUS_ERROR;
+	}
+	suite = suite_load(folders, false, error);
+	if (!suite || !find_subject(suite, *operands, &subject, error))
 		return STATUS_ERROR;
 	subject.out = out = out ?: g_build_filename("out", *operands, NULL);
 	if (!check_folder(out, error) || !home_is_complete(error) ||

@@ -31,35 +31,6 @@ void case_outcome_free(struct case_outcome *outcome)
 	g_free(outcome);
 }
 
-/* No decoder can be blamed for what it makes of a file that contradicts itself. */
-static void blame_flaws(const struct recording *recording, struct result *result)
-{
-	g_autofree char *path = g_build_filename(recording->folder, RECORDING_FILE, NULL);
-	g_autoptr(FileChecks) file = file_checks_run(path, NULL);
-
-	if (!file || !file->flaws->len)
-		return;
-	if (!strstr(result->reason, ": " RECORDING_WRONG))
-		result_set(result, VERDICT_FAIL, RECORDING_WRONG " (the file contradicts itself)");
-	ptr_array_for_each(const char, flaw, file->flaws)
-		result_add_detail(result, "flaw: %s", flaw);
-}
-
-/* Nor for a trace whose clock, for one, is not sound. */
-static void blame_troubles(const struct comparison *comparison, struct result *result)
-{
-	const struct capture *capture = comparison->context.recording->capture;
-
-	if (!capture || !capture->troubles->len || !comparison->check->ask_perf ||
-	    result->verdict != VERDICT_FAIL)
-		return;
-	result->failure = MAX(result->failure, FAILURE_WRONG);
-	result_set(result, VERDICT_FAIL, RECORDING_WRONG " (by %s)",
-		   comparison->context.recording->audit.witness);
-	ptr_array_for_each(const char, trouble, capture->troubles)
-		result_add_detail(result, "%s", trouble);
-}
-
 bool case_outcome_is_wrong(const struct case_outcome *outcome)
 {
 	return verdict_is_red(outcome->result->verdict);
@@ -130,52 +101,6 @@ static void judge_expectation(const struct judge *judge, const struct expectatio
 	outcome->result->symptom = symptom;
 }
 
-/* What perf record has asked for, or has noted in the header, can be the cause of all else. */
-static void trace_to_recorder(const struct judge *judge, struct case_outcome *outcome)
-{
-	static const char *const names[] = { "attrs", "sample-time" };
-	const struct test_case *c = outcome->c;
-
-	table_for_each(name, names) {
-		const struct check *check = check_named(*name, c->source, NULL);
-		g_autoptr(Comparison) comparison = NULL;
-		g_auto(GStrv) difference = NULL;
-
-		if (!check || !outcome->comparison || check == outcome->comparison->check ||
-		    (check->validate && !check->validate(c, NULL)))
-			continue;
-		comparison = comparison_new(judge, c, outcome->recording, check);
-		if (!comparison_make(comparison, &(struct expectation){ check }, NULL) ||
-		    comparison->match.matches || (check->ask_perf && !comparison->audit.difference))
-			continue;
-		difference = streams_explain(comparison->match.expected, comparison->got);
-		result_add_detail(outcome->result,
-				  "perf record is at fault, by the check '%s':", *name);
-		list_for_each(line, difference)
-			result_add_detail(outcome->result, "%s", *line);
-		comparison_free(outcome->comparison);
-		outcome->comparison = g_steal_pointer(&comparison);
-		return;
-	}
-}
-
-#define CONSOLE_LINES 40
-
-/* If the kernel has said nothing during the recording, what it said as it booted may tell. */
-static void quote_console(const struct recording *recording, struct result *result)
-{
-	const char *own = recording->guest_log.console;
-	g_auto(GStrv) lines = g_strsplit(own && *own		      ? own :
-					 recording->boot_log->console ?:
-									"",
-					 "\n", -1);
-	guint count = g_strv_length(lines);
-
-	for (guint i = count - MIN(count, CONSOLE_LINES); i < count; i++)
-		if (*g_strchomp(lines[i]))
-			g_ptr_array_add(result->console, text_printable(lines[i]));
-}
-
 static struct case_outcome *judge_recording(const struct judge *judge, const struct test_case *c,
 					    const struct recording *recording)
 {
@@ -201,13 +126,13 @@ static struct case_outcome *judge_recording(const struct judge *judge, const str
 		    outcome->result->failure == FAILURE_WRONG && !c->source->simulated &&
 		    c->source->truth != TRUTH_NONE) {
 			blame_flaws(recording, outcome->result);
-			trace_to_recorder(judge, outcome);
+			blame_recorder(judge, outcome);
 		}
 	}
 	if (outcome->result->verdict == VERDICT_FAIL)
 		suspects_quote_kernel(recording, outcome->result);
 	if (outcome->result->verdict == VERDICT_FAIL && recording->boot_log)
-		quote_console(recording, outcome->result);
+		blame_quote_console(recording, outcome->result);
 	return outcome;
 }
 

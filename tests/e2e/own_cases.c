@@ -69,7 +69,8 @@ static void arguments_reach_perf_under_the_rules_too(void **state)
 	write_case(PROGRAM "  itrace: b\n  script-args: --no-demangle\n  expect:\n    trace:\n",
 		   "");
 	assert_exits(0, RUN);
-	write_case(PROGRAM "  itrace: b\n  script-args: --symbols main\n  expect:\n    trace:\n", "");
+	write_case(PROGRAM "  itrace: b\n  script-args: --symbols main\n  expect:\n    trace:\n",
+		   "");
 	assert_exits(1, RUN);
 	write_case(PROGRAM "  itrace: b\n  script-args: it's\n  expect:\n    trace:\n", "");
 	assert_exits(99, RUN);
