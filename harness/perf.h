@@ -21,6 +21,8 @@ struct perf {
 	struct vm *vm; /* where it runs; NULL: here */
 };
 
+#define PERF_DEFAULT_SECONDS 20
+
 /* The variables that keep the user's configuration away from perf; HOME is set apart from these. */
 #define PERF_ENVIRONMENT "PERF_CONFIG=/dev/null", "LC_ALL=C", "DEBUGINFOD_URLS="
 

@@ -40,7 +40,12 @@ char *perf_last_words(const struct child *child)
 {
 	const GString *err = child->err;
 	g_autofree char *finding = child->end == CHILD_FLAGGED ? sanitizer_finding(child) : NULL;
-	const char *words = finding ?: err->str + err->len - MIN(err->len, LAST_WORDS_BYTES);
+	const char *usage = strstr(err->str, "\n Usage: perf ");
+	g_autofree char *complaint = usage ? g_strndup(err->str, (gsize)(usage - err->str)) : NULL;
+	const char *words = finding ?:
+				    complaint && *complaint ?
+				    complaint :
+				    err->str + err->len - MIN(err->len, LAST_WORDS_BYTES);
 
 	return g_strstrip(g_strdelimit(g_strndup(words, LAST_WORDS_BYTES), "\n\t", ' '));
 }

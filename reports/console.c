@@ -88,10 +88,10 @@ static void list_expected(FILE *out, const struct results *results)
 			"%4u xfail  known defects, each wrong in just the known way; see `perfvet list --defects`\n",
 			known);
 	if (failing)
-		fprintf(out, "%4u xfail  listed in --known\n", failing);
+		fprintf(out, "%4u xfail  listed as known\n", failing);
 	list_fixes(out, results);
 	if (passing)
-		fprintf(out, "%4u xpass  listed in --known, but right\n", passing);
+		fprintf(out, "%4u xpass  listed as known, but right\n", passing);
 }
 
 static void end(FILE *out, const struct results *results)

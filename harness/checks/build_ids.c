@@ -122,7 +122,7 @@ static void give_evidence(const struct event *fact, struct evidence *evidence)
 	g_autoptr(Elf) elf = program ? elf_file_open(program->bytes) : NULL;
 	g_autofree char *id = elf ? elf_file_build_id(elf) : NULL;
 
-	evidence_read_again(evidence);
+	evidence_read(evidence, "buildid-list");
 	if (id)
 		evidence_demand(evidence, true, "%s", id);
 }

@@ -10,6 +10,7 @@
 static void add_output(struct result *result, char *output)
 {
 	g_auto(GStrv) lines = g_strsplit(g_strchomp(output), "\n", -1);
+	const char *gap = NULL;
 
 	/* The reason is the last line with a verdict, which is the worst. */
 	list_for_each(line, lines) {
@@ -17,9 +18,13 @@ static void add_output(struct result *result, char *output)
 
 		if (words && g_regex_match_simple("^(FAIL|SKIP) ", *line, G_REGEX_RAW, 0))
 			result_set(result, result->verdict, "%s", words + strspn(words, " "));
+		if (result->verdict == VERDICT_SKIP && g_str_has_prefix(*line, "gap: ") && !gap)
+			gap = *line + strlen("gap: ");
 		if (result->verdict == VERDICT_FAIL)
 			result_add_detail(result, "%s", *line);
 	}
+	if (gap)
+		result_set(result, VERDICT_SKIP, "too little of the trace can be judged: %s", gap);
 }
 
 static bool judge(const struct check_context *context, const GPtrArray *possible,

@@ -184,7 +184,10 @@ static void give_evidence(const struct event *fact, struct evidence *evidence)
 
 	if (value || mode)
 		evidence_read_again(evidence);
-	if (value)
+	if (value && value[2] && *value[2] == '[')
+		evidence_demand(evidence, true, "[%03u]",
+				(unsigned int)g_ascii_strtoull(value[2] + 1, NULL, 10));
+	else if (value)
 		evidence_demand(evidence, true, "%s", value[2] ?: value[1]);
 	if (mode)
 		evidence_demand(evidence, true, "%s", mode[2]);

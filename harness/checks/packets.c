@@ -28,8 +28,9 @@ static bool validate(const struct test_case *c, GError **error)
 static void add_bytes(const struct aux *aux, GArray *packets)
 {
 	const struct aux_chunk *chunk = (const void *)aux->chunks->data;
+	const struct aux_chunk *chunks_end = chunk + aux->chunks->len;
 
-	for (guint i = 0; i < packets->len; i++) {
+	for (guint i = 0; i < packets->len && chunk < chunks_end; i++) {
 		struct event *packet = &g_array_index(packets, struct event, i);
 		bool last = i + 1 == packets->len || packet[1].position <= packet->position;
 		uint64_t end = last ? chunk->bytes.left : packet[1].position;

@@ -37,7 +37,7 @@ static void give_evidence(const struct event *fact, struct evidence *evidence)
 {
 	g_auto(GStrv) time = evidence_match(fact, "^time of (\\w+) sample: (.*)"),
 		      duration = evidence_match(fact, "^sample duration: (.*)");
-	bool own_times = evidence->anew && time && !g_str_equal(time[2], NO_TIME);
+	bool own_times = evidence->rerecords && time && !g_str_equal(time[2], NO_TIME);
 
 	if (own_times) {
 		evidence_read(evidence, "script -F time");
@@ -48,7 +48,7 @@ static void give_evidence(const struct event *fact, struct evidence *evidence)
 		g_string_append(evidence->commands, SAMPLES_OWN_TIMES);
 	else if (time)
 		evidence_demand(evidence, true, "%s sample : %s", time[1], time[2]);
-	else if (duration && !evidence->anew)
+	else if (duration && !evidence->rerecords)
 		evidence_demand(evidence, true, "sample duration : %s", duration[1]);
 }
 

@@ -142,7 +142,8 @@ static void give_evidence(const struct event *fact, struct evidence *evidence)
 	const struct recording *recording = evidence->context->recording;
 	g_autoptr(GArray) samples = events_new();
 
-	if (!evidence->anew || recording->options->all_cpus || *evidence->context->c->settings.time)
+	if (!evidence->rerecords || recording->options->all_cpus ||
+	    *evidence->context->c->settings.time)
 		return;
 	counting_expect(recording->account, recording->options, recording->space,
 			&(struct quirks){ 0 }, samples);

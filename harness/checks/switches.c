@@ -79,7 +79,7 @@ static void give_evidence(const struct event *fact, struct evidence *evidence)
 	const char *name = options->all_cpus ? "PERF_RECORD_SWITCH_CPU_WIDE" : "PERF_RECORD_SWITCH";
 
 	evidence_read(evidence, "script --show-switch-events --ns");
-	if (fact->kind == EVENT_SWITCH && fact->known & FIELD_TIME && !evidence->anew)
+	if (fact->kind == EVENT_SWITCH && fact->known & FIELD_TIME && !evidence->rerecords)
 		evidence_demand(evidence, true, "%d %" G_GUINT64_FORMAT ".%09u: %s %s",
 				(int)fact->tid, fact->time / NANOSECONDS,
 				(unsigned int)(fact->time % NANOSECONDS), name,

@@ -20,8 +20,6 @@
 #include "src/base/manifest.h"
 #include "src/base/text.h"
 
-#define PERF_SECONDS 20
-
 struct subject {
 	const struct defect *defect; /* NULL: the case itself */
 	struct test_case *c;	     /* NULL for a defect that has none */
@@ -39,15 +37,13 @@ static struct test_case *case_named(const struct suite *suite, const char *name)
 static bool find_subject(const struct suite *suite, const char *name, struct subject *subject,
 			 GError **error)
 {
-	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	g_autoptr(GPtrArray) names = defects_names();
 	g_autofree char *nearest = NULL;
 
 	subject->defect = defect_named(name);
 	subject->c = case_named(suite, subject->defect ? subject->defect->example : name);
 	if (subject->defect || subject->c)
 		return true;
-	ptr_array_for_each(const struct defect, defect, defects_all())
-		g_ptr_array_add(names, (void *)defect->name);
 	for (guint i = 0; strchr(name, '.') && i < suite->cases->len; i++)
 		g_ptr_array_add(names, ((struct test_case *)suite->cases->pdata[i])->name);
 	nearest = text_nearest(name, names);
@@ -60,6 +56,8 @@ static bool check_folder(const char *out, GError **error)
 	g_autoptr(GPtrArray) names = folder_list(out, NULL);
 	g_autoptr(Manifest) manifest = manifest_open(out);
 
+	if (!*out)
+		return set_error(error, "--out needs a folder's name");
 	if (names ? names->len && (manifest_is_empty(manifest) ||
 				   !g_ptr_array_find_with_equal_func(names, "reproduce.sh",
 								     g_str_equal, NULL)) :
@@ -150,7 +148,9 @@ static enum status show(const struct subject *subject, const struct case_outcome
 	print_standing(subject, outcome, perf);
 	if (!write_folder(reproducer, subject->out, error))
 		return STATUS_ERROR;
-	printf("\nThe reproducer is in %s\n  try a perf on it:  PERF=./perf %s\n", out, command);
+	printf("\nThe reproducer is in %s\n", out);
+	if (reproducer->judges)
+		printf("  try a perf on it:  PERF=./perf %s\n", command);
 	if (subject->defect)
 		printf("  run all its cases: perfvet run %s --perf ./perf\n",
 		       subject->defect->name);
@@ -203,7 +203,7 @@ static bool introduce(const struct subject *subject, struct needs *needs, GError
 static enum status explain(const struct suite *suite, const struct subject *subject,
 			   const char *program, int cancel_fd, GError **error)
 {
-	g_autoptr(Perf) perf = perf_open(program, PERF_SECONDS, cancel_fd, error);
+	g_autoptr(Perf) perf = perf_open(program, PERF_DEFAULT_SECONDS, cancel_fd, error);
 	g_autoptr(Cache) cache = perf ? cache_new(error) : NULL;
 	struct run_env env = { perf, .cache = cache };
 	g_autoptr(Needs) needs = needs_new(&env);
@@ -224,7 +224,8 @@ static enum status run(const struct command *command, char **argv, GError **erro
 	const GOptionEntry entries[] = {
 		OPTION("perf", FILENAME, &perf, "The perf to try (default: the one in PATH)",
 		       "PATH"),
-		OPTION("out", FILENAME, &out, "The reproducer's folder (default: out/NAME)", "DIR"),
+		OPTION("out", FILENAME, &out, "The reproducer's folder (default: one in out)",
+		       "DIR"),
 		OPTION("cases", FILENAME_ARRAY, &folders, "Also the cases in DIR/cases", "DIR"),
 		{ 0 },
 	};
@@ -244,7 +245,9 @@ static enum status run(const struct command *command, char **argv, GError **erro
 	suite = suite_load(folders, false, error);
 	if (!suite || !find_subject(suite, *operands, &subject, error))
 		return STATUS_ERROR;
-	subject.out = out = out ?: g_build_filename("out", *operands, NULL);
+	/* A run would take a folder with the bare name of a case for its own. */
+	subject.out = out =
+		out ?: g_strconcat("out/", *operands, subject.defect ? "" : ".explained", NULL);
 	if (!check_folder(out, error) || !home_is_complete(error) ||
 	    !resources_claim(&(int){ 1 }, error))
 		return STATUS_ERROR;

@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <fnmatch.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "harness/cases/suite.h"
 #include "harness/command.h"
 #include "harness/guest/kernel_image.h"
 #include "harness/perf.h"
 #include "src/base/each.h"
+#include "src/base/error.h"
 #include "src/model/defect.h"
-
-#define PERF_SECONDS 20
 
 /* Those that only a guest shows are the kernel's, or those of the perf that records there. */
 static enum status list_defects(const char *program, char *const *patterns, bool all,
 				GError **error)
 {
-	g_autoptr(Perf) perf = all ? NULL : perf_open(program ?: "perf", PERF_SECONDS, -1, error);
+	g_autoptr(Perf) perf =
+		all ? NULL : perf_open(program ?: "perf", PERF_DEFAULT_SECONDS, -1, error);
+	unsigned int count = 0;
 
 	if (!all && !perf)
 		return STATUS_ERROR;
@@ -25,11 +25,15 @@ static enum status list_defects(const char *program, char *const *patterns, bool
 
 		list_for_each(pattern, patterns)
 			listed |= !fnmatch(*pattern, defect->name, 0);
-		if (listed && (all || (defect_is_in(defect, perf->version) &&
-				       !strstr(defect->example ?: "", ".vm-"))))
-			puts(defect->name);
+		if (listed &&
+		    (all || (defect_is_in(defect, perf->version) &&
+			     !g_regex_match_simple("^[^.]*\\.vm-", defect->example ?: "", 0, 0))))
+			count += puts(defect->name) >= 0;
 	}
-	return STATUS_GREEN;
+	if (!count && patterns)
+		set_error(error,
+			  "no such defect matches; `perfvet list --defects --full` shows them all");
+	return count || !patterns ? STATUS_GREEN : STATUS_NOTHING_RAN;
 }
 
 static enum status list(const struct command *command, char **argv, GError **error)

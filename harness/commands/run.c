@@ -174,7 +174,9 @@ static enum status run_suite(struct run_options *options, const struct suite *su
 	env = (struct run_env){ perf, kit, cache, guest };
 	needs = needs_new(&env);
 	judge = (struct judge){ perf, suite->goldens, known,
-				options->strict ? defects_all() : NULL };
+				!options->strict ? NULL :
+				defects->len	 ? defects :
+						   defects_all() };
 	schedule = (struct schedule){ cases,
 				      &env,
 				      &judge,

@@ -16,6 +16,9 @@ static void read_with(struct evidence *evidence, char *const *args)
 {
 	g_autofree char *command = evidence_command(args);
 
+	if (evidence->last == g_intern_string(command))
+		return;
+	evidence->last = g_intern_string(command);
 	g_string_append_printf(evidence->commands, "output=$(%s) ||\n\tfinish 1 'perf failed.'\n",
 			       command);
 }

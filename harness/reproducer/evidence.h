@@ -6,8 +6,9 @@
 /* The shell commands by which a reproducer sees in perf's own text that a fact holds. */
 struct evidence {
 	const struct check_context *context;
-	bool anew; /* the script records for itself, with a workload of its own */
+	bool rerecords; /* the script records for itself, with a workload of its own */
 	GString *commands;
+	const char *last; /* of those, the call whose output is at hand; interned */
 };
 
 /* Runs perf with these arguments on the file that the check has read last. */

@@ -148,7 +148,7 @@ char *folder_files_relocate(const struct folder_files *files, const char *comman
 	for (guint i = 0; i < files->renames->len; i += 2) {
 		g_autofree char *old = text,
 				*word = g_regex_escape_string(files->renames->pdata[i], -1),
-				*pattern = g_strdup_printf("(?<!\\S)%s(?!\\S)", word);
+				*pattern = g_strdup_printf("(?<!\\S)%s(?![^\\s);])", word);
 		g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
 
 		text = g_regex_replace_literal(regex, old, -1, 0, files->renames->pdata[i + 1], 0,

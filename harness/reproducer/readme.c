@@ -49,7 +49,7 @@ static void add_usage(GString *text, const struct reproducer *reproducer)
 	if (reproducer->judges)
 		g_string_append(text, "\nTo try a perf:\n\n  PERF=/path/to/perf sh reproduce.sh\n");
 	add_paragraph(text, verdicts[reproducer->judges]);
-	if (reproducer->judges && reproducer->anew)
+	if (reproducer->judges && reproducer->rerecords)
 		add_paragraph(
 			text,
 			"The script makes a new recording, new.data, so it needs perf_event_open() and a folder that it may write to.");
@@ -76,6 +76,6 @@ char *reproducer_readme(const struct reproducer *reproducer)
 				"expected.txt and got.txt have the right and the wrong result, in perfvet's words.");
 	add_paragraph(
 		text,
-		"perf.data is the recording, and bin/ has any programs that it names. commands.sh has the calls that perfvet made, and stdout.txt and stderr.txt the start of what the last one printed.");
+		"perf.data is the recording, and commands.sh has the calls that perfvet made. Most other files are the programs that these need, and what perf printed.");
 	return g_string_free(text, FALSE);
 }

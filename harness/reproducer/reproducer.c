@@ -24,6 +24,7 @@
 #define LINES_AFTER_FAULT 200
 #define LINES_TRIED_AFTER_FAULT 20
 #define MAX_OUTPUT_BYTES (32 << 10)
+#define MAX_FACTS 100
 #define CANNOT_TELL 125
 
 /* The part of the script that is the same for all faults. */
@@ -35,7 +36,9 @@ static void add_script(struct reproducer *reproducer, const char *body)
 	g_autofree char *moved = folder_files_relocate(reproducer->files, body);
 	g_autoptr(GString) script = g_string_new(moved);
 
-	if (reproducer->anew)
+	/* Whoever unpacks the folder may not own its files. */
+	g_string_replace(script, " -i ", " -f -i ", 0);
+	if (reproducer->rerecords)
 		g_string_replace(script, RECORDING_FILE, NEW_RECORDING, 0);
 	folder_files_add(reproducer->files, SCRIPT, g_string_prepend(script, script_start)->str,
 			 0777);
@@ -52,9 +55,9 @@ static int try_script(struct reproducer *reproducer, const char *body)
 				  .variables = (const char *[]){ perf, NULL },
 				  .command = (const char *[]){ "/bin/sh", NULL },
 				  .hide_kallsyms = true,
-				  .records = reproducer->anew,
+				  .records = reproducer->rerecords,
 				  .sets_all_breakpoints =
-					  reproducer->anew && options && options->all_cpus };
+					  reproducer->rerecords && options && options->all_cpus };
 	g_autoptr(GString) log = g_string_new(NULL);
 	g_autoptr(Child) child = NULL;
 
@@ -96,26 +99,37 @@ static void set_lines(struct reproducer *reproducer, GPtrArray *expected, GPtrAr
 	add_lines(reproducer, GOT, got, LINES_AFTER_FAULT);
 }
 
-/* What must have run before the check's last call: any recording, and then its other calls. */
+#define NEEDS_WRITING "[ -w . ] || finish 125 'This folder must be writable.'\n"
+#define NEEDS_EVENTS                                                                \
+	"\"$PERF\" stat -e page-faults:u -- \"$PERF\" version >/dev/null 2>&1 ||\n" \
+	"\tfinish 125 'perf may not open events here.'\n"
+#define NEEDS_OPENCSD                                   \
+	"output=$(\"$PERF\" version --build-options)\n" \
+	"! shows 'libopencsd: OFF' || finish 125 'perf must be built with CORESIGHT=1.'\n"
+
+/* What must hold or have run before the check's last call. NULL if the script cannot record. */
 static GString *begin_body(struct reproducer *reproducer, bool any_workload)
 {
-	const struct comparison *comparison = reproducer->outcome->comparison;
-	g_autofree char *record =
-		reproducer->anew ?
-			rerecord_commands(reproducer->outcome, any_workload, reproducer->files) :
-			NULL;
-	g_auto(GStrv) calls =
-		g_strsplit(comparison ? comparison->context.commands->str : "", "\n", -1);
-	bool is_fault =
-		reproducer->outcome->recording->failure || reproducer->outcome->recording->tape;
+	const struct case_outcome *outcome = reproducer->outcome;
+	const struct check_context *context =
+		outcome->comparison ? &outcome->comparison->context : NULL;
+	g_autofree char *record = reproducer->rerecords ? rerecord_commands(outcome, any_workload,
+									    reproducer->files) :
+							  NULL;
+	g_auto(GStrv) calls = g_strsplit(context ? context->commands->str : "", "\n", -1);
+	bool is_fault = outcome->recording->failure || outcome->recording->tape;
 	GString *body;
 
-	if (reproducer->anew && !record)
+	if (reproducer->rerecords && !record)
 		return NULL;
-	body = g_string_new(NULL);
+	body = g_string_new(outcome->c->source->protocol == &etm_protocol ? NEEDS_OPENCSD : "");
+	if (record ||
+	    (context && (context->injected || strstr(context->commands->str, "PERF_CONFIG"))))
+		g_string_append(body, NEEDS_WRITING);
 	if (record)
-		g_string_printf(
+		g_string_append_printf(
 			body,
+			NEEDS_EVENTS
 			"said=$({\n%s\n} 2>&1) ||\n\tfinish %d \"$said\" 'perf record failed.'\n",
 			record, is_fault ? 1 : CANNOT_TELL);
 	for (char **call = calls; call[0] && call[1] && *call[1]; call++)
@@ -142,7 +156,7 @@ static bool try_samples(struct reproducer *reproducer)
 	const struct recording *recording = comparison->context.recording;
 	const GArray *want = comparison->sides.right, *got = comparison->sides.wrong;
 	struct sample_lines lines =
-		sample_lines_for(&comparison->context, want, got, reproducer->anew);
+		sample_lines_for(&comparison->context, want, got, reproducer->rerecords);
 	g_autoptr(GPtrArray) flawless =
 		sample_lines_of(&lines, comparison->right, comparison->right);
 	g_autofree char *command = sample_lines_command(&lines),
@@ -150,18 +164,19 @@ static bool try_samples(struct reproducer *reproducer)
 	g_autoptr(GString) body = begin_body(reproducer, false);
 
 	/* The samples of several threads come in any order, so they must all look alike. */
-	if (!body || (reproducer->anew && recording->tids->len > 1 &&
+	if (!body || (reproducer->rerecords && recording->tids->len > 1 &&
 		      (!recording->options || recording->options->counter_count > 1)))
 		return false;
 	set_lines(reproducer, sample_lines_of(&lines, want, want),
 		  sample_lines_of(&lines, got, want));
+	if (comparison->sides.defects && lines_are_equal(reproducer->expected, reproducer->got))
+		return false;
 	g_string_append_printf(body, "\nsamples() {\n\t%s ||\n\t\techo 'perf failed'\n}\n\n",
 			       command);
 	if (case_outcome_is_wrong(reproducer->outcome) && !events_bad_end(got) &&
 	    !prints_wrong_lines(reproducer, body->str, queue))
 		return false;
-	if (lines_first_difference(flawless, reproducer->expected) <
-	    MAX(flawless->len, reproducer->expected->len)) {
+	if (!lines_are_equal(flawless, reproducer->expected)) {
 		add_lines(reproducer, FLAWLESS, flawless, LINES_AFTER_FAULT);
 		g_string_append_printf(
 			body, "samples 2>/dev/null | compare " FLAWLESS " '%s' >/dev/null ||\n\t",
@@ -173,22 +188,25 @@ static bool try_samples(struct reproducer *reproducer)
 	return reproducer->in_perf_text;
 }
 
-/* The script demands the first fact that perf has wrong. */
+/* The script demands the first fact that perf has wrong; or if there is none, all of them. */
 static bool try_facts(struct reproducer *reproducer)
 {
 	const struct comparison *comparison = reproducer->outcome->comparison;
 	const GArray *right = comparison->sides.right, *wrong = comparison->sides.wrong;
 	guint index = streams_first_difference(right, wrong);
+	bool differ = index < MAX(right->len, wrong->len);
 	g_autoptr(GString) body = begin_body(reproducer, !comparison->check->lists_samples),
 			   commands = g_string_new(NULL);
-	struct evidence evidence = { &comparison->context, reproducer->anew, commands };
+	struct evidence evidence = { &comparison->context, reproducer->rerecords, commands };
 
 	if (!body || !right->len)
 		return false;
-	if (comparison->check->give_evidence)
-		comparison->check->give_evidence(
-			&g_array_index(right, struct event, index < right->len ? index : 0),
-			&evidence);
+	for (guint i = index < right->len ? index : 0;
+	     comparison->check->give_evidence && i < right->len; i++) {
+		comparison->check->give_evidence(&g_array_index(right, struct event, i), &evidence);
+		if (differ || comparison->check->suits_all || i == MAX_FACTS)
+			break;
+	}
 	if (!commands->len && events_bad_end(wrong) && comparison->context.args)
 		evidence_read_again(&evidence);
 	g_string_append_printf(body, "%sfinish 0 'perf is right.'\n", commands->str);
@@ -202,7 +220,7 @@ static bool try_same_output(struct reproducer *reproducer)
 	bool wrong = case_outcome_is_wrong(reproducer->outcome);
 	g_autoptr(GString) body = begin_body(reproducer, false);
 
-	if (!context->output || reproducer->anew)
+	if (!context->output || reproducer->rerecords)
 		return false;
 	folder_files_add(reproducer->files, STDOUT, context->child->out->str, 0666);
 	evidence_read_again(&(struct evidence){ context, false, body });
@@ -245,7 +263,7 @@ static void choose_script(struct reproducer *reproducer)
 	const struct child *child = comparison ? comparison->context.child : NULL;
 	g_autoptr(GString) body = NULL;
 
-	reproducer->anew =
+	reproducer->rerecords =
 		!comparison || is_in_recording(comparison) || needs_live_symbols(comparison);
 	if (!comparison && reproducer->outcome->recording->failure &&
 	    (body = begin_body(reproducer, false)) &&

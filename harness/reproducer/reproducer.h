@@ -20,7 +20,7 @@ struct reproducer {
 				*/
 		JUDGES_FULLY,
 	} judges;
-	bool anew; /* it records for itself */
+	bool rerecords; /* it records for itself */
 };
 
 /* Makes the files. That runs the script, to see that it tells what perfvet has found. */

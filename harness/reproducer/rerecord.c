@@ -14,10 +14,10 @@
 
 #define PROGRAM "bin/" RERECORD_WORKLOAD
 #define MOCK "mock"
-#define MOCK_VARIABLES                                                            \
-	"LD_LIBRARY_PATH=\"$PWD/" MOCK "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\" " \
-	"LD_PRELOAD=" VPMU_LIBRARY " \\\n\t" VPMU_VARIABLE "=\"$PWD/" MOCK        \
-	"\" SYSFS_PATH=\"$PWD/" MOCK "/sys\" \\\n\t"
+#define MOCK_VARIABLES                                                                             \
+	"LD_LIBRARY_PATH=\"./" MOCK                                                                \
+	"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\" LD_PRELOAD=" VPMU_LIBRARY " \\\n\t" VPMU_VARIABLE \
+	"=./" MOCK " SYSFS_PATH=./" MOCK "/sys \\\n\t"
 
 /* The breakpoints move to the same places in the other program. */
 static void move_breakpoints(GString *command, const struct image *from, const struct image *to)

@@ -42,7 +42,7 @@ static bool lacks_trace_feature(const struct check_context *context)
 }
 
 struct sample_lines sample_lines_for(const struct check_context *context, const GArray *want,
-				     const GArray *got, bool anew)
+				     const GArray *got, bool rerecords)
 {
 	const struct recording *recording = context->recording;
 	guint index = streams_first_difference(want, got);
@@ -63,13 +63,13 @@ struct sample_lines sample_lines_for(const struct check_context *context, const 
 					 itrace_has_any(&context->c->settings.itrace, "iyx") ?
 				 0 :
 				 FIELD_ADDR);
-	else if (anew)
+	else if (rerecords)
 		lines.fields = (lines.fields & FIELD_PERIOD) | FIELD_SYMBOL;
 	else
 		lines.fields |=
 			FIELD_IP |
 			(first && !context->c->settings.reltime ? first->known & FIELD_TIME : 0);
-	if (first && !anew &&
+	if (first && !rerecords &&
 	    (live ? recording->tids->len : layout_buffers(&recording->run.layout)) > 1) {
 		lines.queue = *first;
 		lines.queue.known &= live ? FIELD_TID : layout_buffer_field(&recording->run.layout);

@@ -13,10 +13,11 @@ struct sample_lines {
 	struct event queue; /* the thread or CPU whose samples are shown, if it knows either */
 };
 
-/* For the first difference between two streams, if they have any. With @anew, perf records again.
+/* For the first difference between two streams, if they have any. With @rerecords, perf records
+ * again.
  */
 struct sample_lines sample_lines_for(const struct check_context *context, const GArray *want,
-				     const GArray *got, bool anew);
+				     const GArray *got, bool rerecords);
 
 /* The lines of @events. Where one agrees with the one in @want, it takes its range of times. */
 GPtrArray *sample_lines_of(const struct sample_lines *lines, const GArray *events,

@@ -18,6 +18,11 @@ guint lines_first_difference(const GPtrArray *right, const GPtrArray *wrong)
 	return index;
 }
 
+bool lines_are_equal(const GPtrArray *right, const GPtrArray *wrong)
+{
+	return lines_first_difference(right, wrong) == MAX(right->len, wrong->len);
+}
+
 /* A sample's callers go on its own line. */
 static char *cell(const GPtrArray *lines, guint index)
 {

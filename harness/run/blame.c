@@ -5,6 +5,7 @@
 
 #include "decoders/file_checks/file_checks.h"
 #include "harness/recording/capture.h"
+#include "harness/run/symptom.h"
 #include "harness/run/verdict.h"
 #include "src/base/each.h"
 #include "src/base/text.h"
@@ -54,6 +55,12 @@ void blame_recorder(const struct judge *judge, struct case_outcome *outcome)
 		if (!comparison_make(comparison, &(struct expectation){ check }, NULL) ||
 		    comparison->match.matches || (check->ask_perf && !comparison->audit.difference))
 			continue;
+		if (outcome->result->verdict == VERDICT_ERROR) {
+			result_set(outcome->result, VERDICT_FAIL, RECORDING_WRONG " (by %s)",
+				   comparison->audit.witness);
+			outcome->result->failure = FAILURE_WRONG;
+			outcome->result->symptom = symptom_of(c, outcome->result, comparison->got);
+		}
 		difference = streams_explain(comparison->match.expected, comparison->got);
 		result_add_detail(outcome->result,
 				  "perf record is at fault, by the check '%s':", *name);

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "decoders/file/perf_sample.h"
-#include "decoders/file_checks/file_checks.h"
 #include "decoders/output/names.h"
 #include "harness/home.h"
 #include "harness/source.h"
@@ -27,14 +25,6 @@ bool context_check_config(const char *assignment, GError **error)
 	       set_error(error, "should be NAME=VALUE, with a name among " CONFIG_VARIABLES);
 }
 
-#define INJECT_OPTIONS "-b|-s|--buildid-all|--mmap2-buildids|--mmap2-buildid-all|--jit"
-
-bool context_check_inject(const char *option, GError **error)
-{
-	return g_regex_match_simple("^(" INJECT_OPTIONS ")?\\z", option, G_REGEX_RAW, 0) ||
-	       set_error(error, "should be one of " INJECT_OPTIONS);
-}
-
 static bool check_arguments(const char *text, GError **error)
 {
 	return !*text || g_shell_parse_argv(text, NULL, NULL, error);
@@ -47,17 +37,31 @@ const struct setting argument_settings[] = {
 	{ 0 },
 };
 
-static void add_own_arguments(const struct case_settings *s, const char *command,
+static const char *arguments_of(const struct test_case *c, const struct setting *setting)
+{
+	return G_STRUCT_MEMBER(const char *, &c->settings, setting->offset);
+}
+
+static void add_own_arguments(struct check_context *context, const char *command,
 			      GStrvBuilder *args)
 {
-	const char *text = g_str_equal(command, "script") ? s->script_args :
-			   g_str_equal(command, "report") ? s->report_args :
-			   g_str_equal(command, "inject") ? s->inject_args :
-							    NULL;
-	g_auto(GStrv) words = NULL;
+	for (const struct setting *setting = argument_settings; setting->name; setting++) {
+		g_auto(GStrv) words = NULL;
 
-	if (text && g_shell_parse_argv(text, NULL, &words, NULL))
+		if (!g_str_has_prefix(setting->name, command) ||
+		    !g_shell_parse_argv(arguments_of(context->c, setting), NULL, &words, NULL))
+			continue;
 		g_strv_builder_addv(args, (const char **)words);
+		context->used_arguments |= 1U << (setting - argument_settings);
+	}
+}
+
+const char *context_unused_arguments(const struct test_case *c, unsigned int used)
+{
+	for (const struct setting *setting = argument_settings; setting->name; setting++)
+		if (*arguments_of(c, setting) && !(used & 1U << (setting - argument_settings)))
+			return setting->name;
+	return NULL;
 }
 
 /* Writes a config file of the case's own, and returns the variable that names it. */
@@ -166,7 +170,7 @@ bool context_ask(struct check_context *context, const char *command, GStrvBuilde
 	if (output && output != &event_list && names_are_mangled(recording->space))
 		g_strv_builder_add(all, "--no-demangle");
 	g_strv_builder_addv(all, (const char **)rest);
-	add_own_arguments(&context->c->settings, command, all);
+	add_own_arguments(context, command, all);
 	g_strfreev(context->args);
 	context->args = g_strv_builder_end(all);
 	g_clear_pointer(&context->child, child_free);
@@ -185,57 +189,6 @@ bool context_ask(struct check_context *context, const char *command, GStrvBuilde
 	} else if (output) {
 		read_output(context, events);
 	}
-	return true;
-}
-
-struct read_back {
-	const struct perf_data *data;
-	unsigned int too_long;
-};
-
-static bool measure_sample(const struct perf_record *record, void *data, GError **error)
-{
-	struct read_back *read = data;
-	struct perf_sample sample;
-
-	read->too_long += record->header.type == PERF_RECORD_SAMPLE &&
-			  perf_sample_parse(read->data, record, &sample, NULL) &&
-			  sample.spare_bytes;
-	return true;
-}
-
-/* perf gets over much that is wrong with a file, so perfvet reads it too. */
-static void read_injected(const struct check_context *context, GArray *events)
-{
-	g_autofree char *path =
-		g_build_filename(context->recording->folder, context->injected, NULL);
-	g_autoptr(GError) error = NULL;
-	g_autoptr(FileChecks) file = file_checks_run(path, &error);
-	struct read_back read = { file ? file->data : NULL };
-
-	if (!file || !perf_data_walk(file->data, measure_sample, &read, &error))
-		events_add_fact(events, "%s",
-				g_strrstr(error->message, context->injected) ?: error->message);
-	else if (file->flaws->len)
-		events_add_fact(events, "perf inject wrote a flaw: %s",
-				(const char *)file->flaws->pdata[0]);
-	else if (read.too_long)
-		events_add_fact(events, INJECTED_TOO_LONG, read.too_long);
-}
-
-bool context_inject(struct check_context *context, const char *option, GArray *events,
-		    GError **error)
-{
-	/* Other cases share the folder. */
-	g_autofree char *name = g_strconcat(context->c->name, ".data", NULL);
-	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
-
-	g_strv_builder_add_many(args, "-o", name, *option ? option : NULL, NULL);
-	if (!context_ask(context, "inject", args, NULL, events, error))
-		return false;
-	context->injected = g_intern_string(name);
-	if (!events->len)
-		read_injected(context, events);
 	return true;
 }
 

@@ -20,6 +20,7 @@ struct check_context {
 	const struct perf_output *output; /* what @child was to print; may be NULL */
 	struct event abnormal_end;	  /* a bad end or no output; otherwise it has no @text */
 	char *layout_mismatch;		  /* the first line that breaks a pinned layout */
+	unsigned int used_arguments;	  /* a bit for each of argument_settings */
 	unsigned int waived; /* the pinned rules on which the expectation may not rest */
 };
 
@@ -37,6 +38,9 @@ bool context_check_inject(const char *option, GError **error);
 
 /* What any case may add to each call of `perf script`, `perf report` and `perf inject`. */
 extern const struct setting argument_settings[];
+
+/* The name of one of those that the case gives, and that is not among the @used; or NULL. */
+const char *context_unused_arguments(const struct test_case *c, unsigned int used);
 
 /* Whether the expectation is to hold @rule, which the case must name. */
 bool context_pins(const struct check_context *context, enum pinned_rule rule);

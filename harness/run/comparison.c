@@ -96,35 +96,41 @@ void comparison_free(struct comparison *comparison)
 	g_free(comparison);
 }
 
-static GArray *predict_among(const struct comparison *comparison, const GPtrArray *others,
-			     const struct defect *defect)
+static bool predict_among(struct comparison *comparison, const GPtrArray *others,
+			  const struct defect *defect)
 {
 	g_autoptr(GPtrArray) defects = g_ptr_array_copy((GPtrArray *)others, NULL, NULL);
-	g_autoptr(GArray) wrong = NULL;
+	g_autoptr(GArray) right = NULL, wrong = NULL;
 
 	defects_add(defects, defect);
 	wrong = expected_with(comparison->check, &comparison->context, defects);
 	g_ptr_array_remove(defects, (void *)defect);
-	return expected_holds(comparison->check, &comparison->context, defects, wrong) ?
-		       NULL :
-		       g_steal_pointer(&wrong);
+	right = expected_with(comparison->check, &comparison->context, defects);
+	/* The message of a bad end is a pattern, which need not match itself. */
+	if (events_bad_end(right) && events_bad_end(wrong) ?
+		    events_bad_end(right)->message == events_bad_end(wrong)->message :
+		    expected_holds(comparison->check, &comparison->context, defects, wrong))
+		return false;
+	comparison->sides = (struct sides){ g_steal_pointer(&right), g_steal_pointer(&wrong),
+					    g_ptr_array_new() };
+	defects_add(comparison->sides.defects, defect);
+	return true;
 }
 
 /* It may show only alone, or only beside those of a release that has it. */
-GArray *comparison_predict(const struct comparison *comparison, const struct defect *defect)
+bool comparison_predict(struct comparison *comparison, const struct defect *defect)
 {
 	g_autoptr(GArray) right =
 		expected_without_defects(comparison->check, &comparison->context, NULL);
 	g_autoptr(GPtrArray) none = g_ptr_array_new(), of_release = NULL;
 	struct version seen = { 0 };
 
-	if (!right)
-		return NULL;
 	version_parse(defect->seen_in, &seen);
 	of_release = defects_of(seen);
-	return predict_among(comparison, comparison->possible, defect) ?:
-		       predict_among(comparison, none, defect)	       ?:
-		       predict_among(comparison, of_release, defect);
+	return right && (predict_among(comparison,
+				       comparison->match.defects ?: comparison->possible, defect) ||
+			 predict_among(comparison, none, defect) ||
+			 predict_among(comparison, of_release, defect));
 }
 
 bool comparison_single_out(struct comparison *comparison, const GPtrArray *strict)

@@ -32,10 +32,10 @@ bool comparison_make(struct comparison *comparison, const struct expectation *ex
 		     GError **error);
 
 /*
- * What a perf prints that has @defect, if that makes a difference here; otherwise NULL. This needs
- * no comparison_make().
+ * Whether @defect makes a difference here. If so, sets @sides to what a perf prints without it and
+ * with it. This needs no comparison_make().
  */
-GArray *comparison_predict(const struct comparison *comparison, const struct defect *defect);
+bool comparison_predict(struct comparison *comparison, const struct defect *defect);
 
 /* Compares anew, with none of the @strict defects as an excuse, and sets @sides if perf has any. */
 bool comparison_single_out(struct comparison *comparison, const GPtrArray *strict);

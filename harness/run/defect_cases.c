@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "harness/run/defect_cases.h"
 
+#include <string.h>
+
 #include "src/base/each.h"
 #include "src/base/error.h"
+#include "src/base/text.h"
 
 GStrv defect_cases_examples(char *const *patterns, GPtrArray *defects, GError **error)
 {
@@ -11,6 +14,16 @@ GStrv defect_cases_examples(char *const *patterns, GPtrArray *defects, GError **
 	list_for_each(pattern, patterns) {
 		const struct defect *defect = defect_named(*pattern);
 
+		if (!defect && !strpbrk(*pattern, ".*?[")) {
+			g_autoptr(GPtrArray) known = defects_names();
+			g_autofree char *nearest = text_nearest(*pattern, known);
+
+			set_error(
+				error,
+				"no case matches '%s'; `perfvet list` shows them all, and the nearest defects are %s",
+				*pattern, nearest);
+			return NULL;
+		}
 		if (defect && !defect->example) {
 			set_error(error, "no case can show the defect %s at will", defect->name);
 			return NULL;

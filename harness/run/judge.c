@@ -3,15 +3,13 @@
 
 #include <string.h>
 
-#include "decoders/file_checks/file_checks.h"
 #include "harness/recording/capture.h"
+#include "harness/run/blame.h"
 #include "harness/run/culprit.h"
 #include "harness/run/suspects.h"
 #include "harness/run/symptom.h"
 #include "harness/run/verdict.h"
 #include "src/base/each.h"
-#include "src/base/text.h"
-#include "src/model/compare.h"
 
 struct case_outcome *case_outcome_new(const struct test_case *c)
 {
@@ -79,6 +77,7 @@ static void judge_expectation(const struct judge *judge, const struct expectatio
 		result->failure = FAILURE_WRONG;
 	}
 	g_string_append(outcome->commands, comparison->context.commands->str);
+	outcome->used_arguments |= comparison->context.used_arguments;
 	outcome->expects_nothing |= !comparison->right;
 	blame_troubles(comparison, result);
 	culprit_assign(comparison, result);
@@ -99,6 +98,24 @@ static void judge_expectation(const struct judge *judge, const struct expectatio
 		gather_defects(outcome->result, result);
 	}
 	outcome->result->symptom = symptom;
+}
+
+/* What can be told only once all checks are done. */
+static void review(const struct judge *judge, struct case_outcome *outcome)
+{
+	const struct source *source = outcome->c->source;
+	const char *unused = context_unused_arguments(outcome->c, outcome->used_arguments);
+	struct result *result = outcome->result;
+	bool recorded = !source->simulated && source->truth != TRUTH_NONE;
+
+	if (recorded && result->failure == FAILURE_WRONG && result->verdict == VERDICT_FAIL)
+		blame_flaws(outcome->recording, result);
+	if (recorded && (result->verdict == VERDICT_ERROR ||
+			 (result->failure == FAILURE_WRONG && result->verdict == VERDICT_FAIL)))
+		blame_recorder(judge, outcome);
+	if (unused && result->verdict != VERDICT_SKIP && !verdict_is_red(result->verdict))
+		result_set(result, VERDICT_ERROR, "%s: no check of this case passes its %s to perf",
+			   outcome->c->place, unused);
 }
 
 static struct case_outcome *judge_recording(const struct judge *judge, const struct test_case *c,
@@ -122,12 +139,7 @@ static struct case_outcome *judge_recording(const struct judge *judge, const str
 		array_for_each(const struct expectation, expectation, c->expectations)
 			if (outcome->result->failure != FAILURE_ABNORMAL)
 				judge_expectation(judge, expectation, NULL, outcome);
-		if (outcome->result->verdict == VERDICT_FAIL &&
-		    outcome->result->failure == FAILURE_WRONG && !c->source->simulated &&
-		    c->source->truth != TRUTH_NONE) {
-			blame_flaws(recording, outcome->result);
-			blame_recorder(judge, outcome);
-		}
+		review(judge, outcome);
 	}
 	if (outcome->result->verdict == VERDICT_FAIL)
 		suspects_quote_kernel(recording, outcome->result);
@@ -192,10 +204,8 @@ static const struct expectation *concerned(const struct judge *judge, const stru
 	array_for_each(const struct expectation, expectation, c->expectations) {
 		g_autoptr(Comparison) comparison =
 			comparison_new(judge, c, recording, expectation->check);
-		g_autoptr(GArray) wrong =
-			expectation->check->expect ? comparison_predict(comparison, defect) : NULL;
 
-		if (wrong)
+		if (expectation->check->expect && comparison_predict(comparison, defect))
 			return expectation;
 	}
 	return NULL;
@@ -224,9 +234,7 @@ struct case_outcome *judge_defect(const struct judge *judge, const struct test_c
 	judge_expectation(&strict, expectation, defect, outcome);
 	if (outcome->comparison)
 		outcome->comparison->judge = judge;
-	if (outcome->comparison && !case_outcome_is_wrong(outcome)) {
-		outcome->comparison->sides.wrong = comparison_predict(outcome->comparison, defect);
-		outcome->comparison->sides.defects = g_steal_pointer(&alone);
-	}
+	if (outcome->comparison && !case_outcome_is_wrong(outcome))
+		comparison_predict(outcome->comparison, defect);
 	return outcome;
 }

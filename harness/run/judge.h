@@ -23,6 +23,7 @@ struct case_outcome {
 	const struct recording *recording; /* that it rests on */
 	GString *commands;
 	struct comparison *comparison; /* of the check whose verdict stands; may be NULL */
+	unsigned int used_arguments;   /* by any of its checks */
 	bool timed_out;
 	bool expects_nothing; /* of this recording, which is its error */
 };

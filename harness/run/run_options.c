@@ -4,13 +4,13 @@
 #include <sched.h>
 
 #include "harness/cases/shard.h"
+#include "harness/perf.h"
 #include "reports/format.h"
 #include "src/base/each.h"
 #include "src/base/error.h"
 #include "src/base/text.h"
 #include "src/model/version.h"
 
-#define DEFAULT_SECONDS 20
 #define MAX_SECONDS 86400
 #define MAX_JOBS 256
 #define MAX_REPEAT 1000
@@ -85,7 +85,7 @@ bool run_options_parse(const struct command *command, char **argv, struct run_op
 		       "Start no more cases after the first red one", NULL),
 		OPTION("timeout", DOUBLE, &options->seconds,
 		       "The time limit for each call of perf (default: " G_STRINGIFY(
-			       DEFAULT_SECONDS) ")",
+			       PERF_DEFAULT_SECONDS) ")",
 		       "SECONDS"),
 		OPTION("require", STRING_ARRAY, &options->required,
 		       "Fail unless half the cases ran of a source that starts with SOURCE",
@@ -116,7 +116,7 @@ bool run_options_parse(const struct command *command, char **argv, struct run_op
 
 	options->jobs = default_jobs();
 	options->repeat = 1;
-	options->seconds = DEFAULT_SECONDS;
+	options->seconds = PERF_DEFAULT_SECONDS;
 	parsed = command_parse(command, entries, argv, &options->patterns, error);
 	options->out = options->out ?: command_find_out(argv, NULL) ?: g_strdup("out");
 	return parsed && check(options, error) && shard_parse(shard, &options->shard, error);
@@ -170,7 +170,7 @@ const char *run_options_again(const struct run_options *options)
 		g_strv_builder_add_many(builder, "--wrap", options->wrap, NULL);
 	if (options->repeat > 1)
 		g_strv_builder_add_many(builder, "--repeat", repeat, NULL);
-	if (options->seconds != DEFAULT_SECONDS)
+	if (options->seconds != PERF_DEFAULT_SECONDS)
 		g_strv_builder_add_many(builder, "--timeout", seconds, NULL);
 	if (options->strict)
 		g_strv_builder_add(builder, "--strict");

@@ -16,6 +16,15 @@ const GPtrArray *defects_all(void)
 	return g_once(&once, list_defects, NULL);
 }
 
+GPtrArray *defects_names(void)
+{
+	GPtrArray *names = g_ptr_array_new();
+
+	ptr_array_for_each(const struct defect, defect, defects_all())
+		g_ptr_array_add(names, (void *)defect->name);
+	return names;
+}
+
 const struct defect *defect_named(const char *name)
 {
 	ptr_array_for_each(const struct defect, defect, defects_all())

@@ -80,6 +80,9 @@ struct defect {
 /* A set of defects is a GPtrArray. This one has them all, by name, and must not be changed. */
 const GPtrArray *defects_all(void);
 
+/* A new array of all their names. */
+GPtrArray *defects_names(void);
+
 /* NULL if there is none. */
 const struct defect *defect_named(const char *name);
 

@@ -37,6 +37,7 @@ static void each_defect_of_this_perf_has_a_small_folder_that_shows_it(void **sta
 		if (has_it && reproduce("it", "perf") != 1)
 			fail_msg("%s: %s", *name, scratch_read("said"));
 		assert_int_equal(status_of("sh -c 'test $(du -sb it | cut -f1) -lt 900000'"), 0);
+		assert_lacks(scratch_read("it/reproduce.sh"), "--dlfilter /");
 		shown += has_it;
 	}
 	assert_true(shown > 20);
@@ -112,6 +113,23 @@ static void a_perf_without_the_defect_says_so(void **state)
 	assert_int_equal(reproduce("it", "perf"), 1);
 }
 
+/* A failure's script is tried only on the faulty perf, so this shows that it can also pass. */
+static void the_folder_of_a_passing_case_passes_for_each_kind_of_check(void **state)
+{
+	static const char *const cases[] = { "samples.sim-samples.id-text-id",
+					     "inject.live.build-ids-all",
+					     "setup.vpmu-tape.beside-branches" };
+
+	skip_unless_live();
+	table_for_each(name, cases) {
+		g_autofree char *explain = g_strconcat("explain --out it ", *name, NULL);
+
+		assert_exits(0, explain);
+		if (reproduce("it", "perf") || !strstr(scratch_read("said"), "perf is right"))
+			fail_msg("%s: %s", *name, scratch_read("said"));
+	}
+}
+
 static void an_unknown_name_gets_the_nearest(void **state)
 {
 	assert_exits(99, "explain etm-br-return");
@@ -127,6 +145,7 @@ static void nothing_of_the_user_s_is_overwritten(void **state)
 	scratch_write("mine/notes", "mine");
 	assert_exits(99, "explain " NAME " --out mine");
 	assert_exits(99, "explain " NAME " --out mine/notes");
+	assert_exits(99, "explain " NAME " --out ''");
 	assert_exits(0, "explain " NAME " --out it");
 	assert_exits(0, "explain " SIM_CASE " --out it");
 	assert_contains(scratch_read("stdout"), "passes this case");
@@ -165,6 +184,7 @@ int main(void)
 		e2e_test(the_two_files_differ_in_the_fault_alone),
 		e2e_test(a_fault_of_perf_record_is_recorded_anew),
 		e2e_test(a_perf_without_the_defect_says_so),
+		e2e_test(the_folder_of_a_passing_case_passes_for_each_kind_of_check),
 		e2e_test(an_unknown_name_gets_the_nearest),
 		e2e_test(nothing_of_the_user_s_is_overwritten),
 		e2e_test(under_strict_a_known_defect_fails),

@@ -75,6 +75,9 @@ static void arguments_reach_perf_under_the_rules_too(void **state)
 	write_case(PROGRAM "  itrace: b\n  script-args: it's\n  expect:\n    trace:\n", "");
 	assert_exits(99, RUN);
 	assert_contains(scratch_read("stderr"), "mine.yaml:6");
+	write_case(PROGRAM "  itrace: b\n  report-args: --bogus\n  expect:\n    trace:\n", "");
+	assert_exits(99, RUN);
+	assert_case(NAME, "error", "no check of this case passes its report-args to perf");
 }
 
 #define STORED "mine.stored.it"

@@ -60,8 +60,8 @@ static void listed_cases_are_counted_apart_from_known_defects(void **state)
 		"b", "xfail", "\"listed\": true") "," WITH("c", "xpass", "\"listed\": true"));
 	assert_exits(0, "report run --out out");
 	assert_contains(scratch_read("stdout"), "1 xfail  known defects");
-	assert_contains(scratch_read("stdout"), "1 xfail  listed in --known\n");
-	assert_contains(scratch_read("stdout"), "1 xpass  listed in --known");
+	assert_contains(scratch_read("stdout"), "1 xfail  listed as known\n");
+	assert_contains(scratch_read("stdout"), "1 xpass  listed as known");
 	assert_contains(scratch_read("out/junit.xml"), "name=\"listed\" value=\"2\"");
 	assert_contains(scratch_read("out/report.html"), ">1 xfail<");
 	assert_contains(scratch_read("out/report.html"), ">1 listed xfail<");
