@@ -177,20 +177,22 @@ static void demand_bytes(GBytes *record, struct evidence *evidence)
 
 static void give_evidence(const struct event *fact, struct evidence *evidence)
 {
-	g_auto(GStrv) value = evidence_match(fact,
-					     "^(?:sample \\d+: (.*)|record \\d+ shows '(.*)')"),
-		      mode = evidence_match(fact, "^record (\\d+) has the mode '(.*)'");
+	g_auto(GStrv)
+		word = evidence_match(
+			fact,
+			"^(?|sample \\d+: (.*)|record \\d+ shows '([\\w:/]*\\d[\\w:/]*)'|record \\d+ has the mode '(.*)')"),
+		time = evidence_match(fact, "^record \\d+ shows '(\\d+\\.\\d+)'"),
+		cpu = evidence_match(fact, "^record \\d+ shows '\\[(\\d+)");
 	g_autoptr(GPtrArray) samples = owed_samples(evidence->context);
 
-	if (value || mode)
+	if (evidence->context->c->settings.via == VIA_DUMP)
+		return;
+	if (word || time || cpu)
 		evidence_read_again(evidence);
-	if (value && value[2] && *value[2] == '[')
-		evidence_demand(evidence, true, "[%03u]",
-				(unsigned int)g_ascii_strtoull(value[2] + 1, NULL, 10));
-	else if (value)
-		evidence_demand(evidence, true, "%s", value[2] ?: value[1]);
-	if (mode)
-		evidence_demand(evidence, true, "%s", mode[2]);
+	if (word || time)
+		evidence_demand(evidence, true, "%s%s", (word ?: time)[1], time ? ":" : "");
+	if (cpu)
+		evidence_demand(evidence, true, "[%03d]", (int)g_ascii_strtoll(cpu[1], NULL, 10));
 	for (guint i = 0;
 	     !evidence->commands->len && evidence->context->injected && i < samples->len; i++)
 		if (((struct made_sample *)samples->pdata[i])->stack_has_room)

@@ -279,17 +279,20 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 	return true;
 }
 
+/* Only what must be set: perf's own events may have any other. Two of the bits have no name in its
+ * text. */
 static void give_evidence(const struct event *fact, struct evidence *evidence)
 {
-	g_auto(GStrv) bit = evidence_match(fact, ": sample bit (\\w+) is (\\d)"),
-		      member = evidence_match(fact, ": ([a-z_0-9]+) is ([01])$");
+	g_auto(GStrv) bit = evidence_match(fact,
+					   ": sample bit (?!WEIGHT_TYPE|TRANSACTION)(\\w+) is 1$"),
+		      member = evidence_match(fact, ": ([a-z_0-9]+) is 1$");
 
 	if (bit || member)
 		evidence_read(evidence, "evlist -v");
 	if (bit)
-		evidence_demand(evidence, *bit[2] == '1', "sample_type: %s", bit[1]);
+		evidence_demand(evidence, true, "sample_type: %s", bit[1]);
 	else if (member)
-		evidence_demand(evidence, *member[2] == '1', "%s: 1", member[1]);
+		evidence_demand(evidence, true, "%s: 1", member[1]);
 }
 
 static const struct check flags_check = {

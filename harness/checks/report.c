@@ -73,8 +73,10 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 static void give_evidence(const struct event *fact, struct evidence *evidence)
 {
 	g_auto(GStrv) total = evidence_match(fact, "^(\\d+) samples in (\\S+)$");
+	const struct record_options *options = evidence->context->recording->options;
 
-	if (!total)
+	/* Several events have a table each. */
+	if (!total || (options && options->counter_count > 1))
 		return;
 	evidence_read_again(evidence);
 	evidence_demand(evidence, true, "%s [.] %s", total[1], total[2]);

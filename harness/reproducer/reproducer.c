@@ -21,8 +21,9 @@
 #define STDOUT "stdout.txt"
 #define NEW_RECORDING "new.data"
 #define DLFILTER "dlfilter.so"
-#define LINES_AFTER_FAULT 200
-#define LINES_TRIED_AFTER_FAULT 20
+/* Each line is tried, and a run may have hundreds of failures. */
+#define LINES_AFTER_FAULT 20
+#define LINES_AFTER_DEFECT 200
 #define MAX_OUTPUT_BYTES (32 << 10)
 #define MAX_FACTS 100
 #define CANNOT_TELL 125
@@ -33,11 +34,13 @@ __asm__(".pushsection .rodata\nscript_start: .incbin \"harness/reproducer/reprod
 
 static void add_script(struct reproducer *reproducer, const char *body)
 {
-	g_autofree char *moved = folder_files_relocate(reproducer->files, body);
-	g_autoptr(GString) script = g_string_new(moved);
-
 	/* Whoever unpacks the folder may not own its files. */
-	g_string_replace(script, " -i ", " -f -i ", 0);
+	g_autoptr(GRegex) reader = g_regex_new(
+		"\"\\$PERF\" (script|report|inject|evlist|buildid-list)", G_REGEX_RAW, 0, NULL);
+	g_autofree char *moved = folder_files_relocate(reproducer->files, body),
+			*forced = g_regex_replace(reader, moved, -1, 0, "\\0 -f", 0, NULL);
+	g_autoptr(GString) script = g_string_new(forced);
+
 	if (reproducer->rerecords)
 		g_string_replace(script, RECORDING_FILE, NEW_RECORDING, 0);
 	folder_files_add(reproducer->files, SCRIPT, g_string_prepend(script, script_start)->str,
@@ -78,10 +81,11 @@ static bool agrees(struct reproducer *reproducer, const char *body)
 	return true;
 }
 
-static void add_lines(struct reproducer *reproducer, const char *name, const GPtrArray *lines,
-		      guint after_fault)
+static void add_lines(struct reproducer *reproducer, const char *name, const GPtrArray *lines)
 {
-	guint end = lines_first_difference(reproducer->expected, reproducer->got) + after_fault;
+	bool is_known = reproducer->outcome->comparison->sides.defects;
+	guint end = lines_first_difference(reproducer->expected, reproducer->got) +
+		    (is_known ? LINES_AFTER_DEFECT : LINES_AFTER_FAULT);
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	for (guint i = 0; i < lines->len && i <= end; i++)
@@ -95,8 +99,8 @@ static void set_lines(struct reproducer *reproducer, GPtrArray *expected, GPtrAr
 	g_clear_pointer(&reproducer->got, g_ptr_array_unref);
 	reproducer->expected = expected;
 	reproducer->got = got;
-	add_lines(reproducer, EXPECTED, expected, LINES_AFTER_FAULT);
-	add_lines(reproducer, GOT, got, LINES_AFTER_FAULT);
+	add_lines(reproducer, EXPECTED, expected);
+	add_lines(reproducer, GOT, got);
 }
 
 #define NEEDS_WRITING "[ -w . ] || finish 125 'This folder must be writable.'\n"
@@ -142,12 +146,8 @@ static GString *begin_body(struct reproducer *reproducer, bool any_workload)
 static bool prints_wrong_lines(struct reproducer *reproducer, const char *start, const char *queue)
 {
 	g_autofree char *body = g_strdup_printf("%ssamples | compare " GOT " '%s'\n", start, queue);
-	int status;
 
-	add_lines(reproducer, GOT, reproducer->got, LINES_TRIED_AFTER_FAULT);
-	status = try_script(reproducer, body);
-	add_lines(reproducer, GOT, reproducer->got, LINES_AFTER_FAULT);
-	return !status;
+	return !try_script(reproducer, body);
 }
 
 static bool try_samples(struct reproducer *reproducer)
@@ -177,7 +177,7 @@ static bool try_samples(struct reproducer *reproducer)
 	    !prints_wrong_lines(reproducer, body->str, queue))
 		return false;
 	if (!lines_are_equal(flawless, reproducer->expected)) {
-		add_lines(reproducer, FLAWLESS, flawless, LINES_AFTER_FAULT);
+		add_lines(reproducer, FLAWLESS, flawless);
 		g_string_append_printf(
 			body, "samples 2>/dev/null | compare " FLAWLESS " '%s' >/dev/null ||\n\t",
 			queue);

@@ -121,7 +121,8 @@ char *rerecord_commands(const struct case_outcome *outcome, bool any_workload,
 		record_live(outcome, any_workload, files, commands);
 	else if (source->truth == TRUTH_TAPE)
 		record_tape(outcome->recording, files, commands);
-	else if (source->mocked && source->protocol == &pt_protocol && any_workload)
+	else if (source->mocked && source->protocol == &pt_protocol && any_workload &&
+		 outcome->c->settings.request.target != TARGET_ATTACHED)
 		record_request(outcome->recording, files, commands);
 	return commands->len ? g_strdup(commands->str) : NULL;
 }
