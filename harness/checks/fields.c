@@ -180,7 +180,7 @@ static void give_evidence(const struct event *fact, struct evidence *evidence)
 	g_auto(GStrv)
 		word = evidence_match(
 			fact,
-			"^(?|sample \\d+: (.*)|record \\d+ shows '([\\w:/]*\\d[\\w:/]*)'|record \\d+ has the mode '(.*)')"),
+			"^(?|sample \\d+: (.*)|record \\d+ shows '(?!0x\\w+')([\\w:/]*\\d[\\w:/]*)'|record \\d+ has the mode '(.*)')"),
 		time = evidence_match(fact, "^record \\d+ shows '(\\d+\\.\\d+)'"),
 		cpu = evidence_match(fact, "^record \\d+ shows '\\[(\\d+)");
 	g_autoptr(GPtrArray) samples = owed_samples(evidence->context);

@@ -279,13 +279,14 @@ static bool ask_reference(const struct check_context *context, GArray *events, G
 	return true;
 }
 
-/* Only what must be set: perf's own events may have any other. Two of the bits have no name in its
- * text. */
+/* Only what must be set: perf's own events may have any other. Some have no name of their own in
+ * its text. */
 static void give_evidence(const struct event *fact, struct evidence *evidence)
 {
 	g_auto(GStrv) bit = evidence_match(fact,
 					   ": sample bit (?!WEIGHT_TYPE|TRANSACTION)(\\w+) is 1$"),
-		      member = evidence_match(fact, ": ([a-z_0-9]+) is 1$");
+		      member =
+			      evidence_match(fact, ": (?!wakeup_|sample_period)([a-z_0-9]+) is 1$");
 
 	if (bit || member)
 		evidence_read(evidence, "evlist -v");

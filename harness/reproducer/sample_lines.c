@@ -47,7 +47,9 @@ struct sample_lines sample_lines_for(const struct check_context *context, const 
 	const struct recording *recording = context->recording;
 	guint index = streams_first_difference(want, got);
 	const struct event *wanted = event_at(want, index), *found = event_at(got, index),
-			   *first = wanted ?: found;
+			   *first = wanted	  ?:
+					    found ?:
+						    event_at(want, 0);
 	struct sample_lines lines = { context };
 	bool live = recording->account;
 
