@@ -14,10 +14,10 @@
 
 #define PROGRAM "bin/" RERECORD_WORKLOAD
 #define MOCK "mock"
-#define MOCK_VARIABLES                                                            \
-	"LD_LIBRARY_PATH=\"$PWD/" MOCK "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\" " \
-	"LD_PRELOAD=" VPMU_LIBRARY " \\\n\t" VPMU_VARIABLE "=\"$PWD/" MOCK        \
-	"\" SYSFS_PATH=\"$PWD/" MOCK "/sys\" \\\n\t"
+#define MOCK_VARIABLES                                                                             \
+	"LD_LIBRARY_PATH=\"./" MOCK                                                                \
+	"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\" LD_PRELOAD=" VPMU_LIBRARY " \\\n\t" VPMU_VARIABLE \
+	"=./" MOCK " SYSFS_PATH=./" MOCK "/sys \\\n\t"
 
 /* The breakpoints move to the same places in the other program. */
 static void move_breakpoints(GString *command, const struct image *from, const struct image *to)
@@ -121,7 +121,8 @@ char *rerecord_commands(const struct case_outcome *outcome, bool any_workload,
 		record_live(outcome, any_workload, files, commands);
 	else if (source->truth == TRUTH_TAPE)
 		record_tape(outcome->recording, files, commands);
-	else if (source->mocked && source->protocol == &pt_protocol && any_workload)
+	else if (source->mocked && source->protocol == &pt_protocol && any_workload &&
+		 outcome->c->settings.request.target != TARGET_ATTACHED)
 		record_request(outcome->recording, files, commands);
 	return commands->len ? g_strdup(commands->str) : NULL;
 }

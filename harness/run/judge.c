@@ -3,15 +3,13 @@
 
 #include <string.h>
 
-#include "decoders/file_checks/file_checks.h"
 #include "harness/recording/capture.h"
+#include "harness/run/blame.h"
 #include "harness/run/culprit.h"
 #include "harness/run/suspects.h"
 #include "harness/run/symptom.h"
 #include "harness/run/verdict.h"
 #include "src/base/each.h"
-#include "src/base/text.h"
-#include "src/model/compare.h"
 
 struct case_outcome *case_outcome_new(const struct test_case *c)
 {
@@ -29,35 +27,6 @@ void case_outcome_free(struct case_outcome *outcome)
 	g_string_free(outcome->commands, TRUE);
 	g_clear_pointer(&outcome->comparison, comparison_free);
 	g_free(outcome);
-}
-
-/* No decoder can be blamed for what it makes of a file that contradicts itself. */
-static void blame_flaws(const struct recording *recording, struct result *result)
-{
-	g_autofree char *path = g_build_filename(recording->folder, RECORDING_FILE, NULL);
-	g_autoptr(FileChecks) file = file_checks_run(path, NULL);
-
-	if (!file || !file->flaws->len)
-		return;
-	if (!strstr(result->reason, ": " RECORDING_WRONG))
-		result_set(result, VERDICT_FAIL, RECORDING_WRONG " (the file contradicts itself)");
-	ptr_array_for_each(const char, flaw, file->flaws)
-		result_add_detail(result, "flaw: %s", flaw);
-}
-
-/* Nor for a trace whose clock, for one, is not sound. */
-static void blame_troubles(const struct comparison *comparison, struct result *result)
-{
-	const struct capture *capture = comparison->context.recording->capture;
-
-	if (!capture || !capture->troubles->len || !comparison->check->ask_perf ||
-	    result->verdict != VERDICT_FAIL)
-		return;
-	result->failure = MAX(result->failure, FAILURE_WRONG);
-	result_set(result, VERDICT_FAIL, RECORDING_WRONG " (by %s)",
-		   comparison->context.recording->audit.witness);
-	ptr_array_for_each(const char, trouble, capture->troubles)
-		result_add_detail(result, "%s", trouble);
 }
 
 bool case_outcome_is_wrong(const struct case_outcome *outcome)
@@ -108,6 +77,7 @@ static void judge_expectation(const struct judge *judge, const struct expectatio
 		result->failure = FAILURE_WRONG;
 	}
 	g_string_append(outcome->commands, comparison->context.commands->str);
+	outcome->used_arguments |= comparison->context.used_arguments;
 	outcome->expects_nothing |= !comparison->right;
 	blame_troubles(comparison, result);
 	culprit_assign(comparison, result);
@@ -130,50 +100,22 @@ static void judge_expectation(const struct judge *judge, const struct expectatio
 	outcome->result->symptom = symptom;
 }
 
-/* What perf record has asked for, or has noted in the header, can be the cause of all else. */
-static void trace_to_recorder(const struct judge *judge, struct case_outcome *outcome)
+/* What can be told only once all checks are done. */
+static void review(const struct judge *judge, struct case_outcome *outcome)
 {
-	static const char *const names[] = { "attrs", "sample-time" };
-	const struct test_case *c = outcome->c;
+	const struct source *source = outcome->c->source;
+	const char *unused = context_unused_arguments(outcome->c, outcome->used_arguments);
+	struct result *result = outcome->result;
+	bool recorded = !source->simulated && source->truth != TRUTH_NONE;
 
-	table_for_each(name, names) {
-		const struct check *check = check_named(*name, c->source, NULL);
-		g_autoptr(Comparison) comparison = NULL;
-		g_auto(GStrv) difference = NULL;
-
-		if (!check || !outcome->comparison || check == outcome->comparison->check ||
-		    (check->validate && !check->validate(c, NULL)))
-			continue;
-		comparison = comparison_new(judge, c, outcome->recording, check);
-		if (!comparison_make(comparison, &(struct expectation){ check }, NULL) ||
-		    comparison->match.matches || (check->ask_perf && !comparison->audit.difference))
-			continue;
-		difference = streams_explain(comparison->match.expected, comparison->got);
-		result_add_detail(outcome->result,
-				  "perf record is at fault, by the check '%s':", *name);
-		list_for_each(line, difference)
-			result_add_detail(outcome->result, "%s", *line);
-		comparison_free(outcome->comparison);
-		outcome->comparison = g_steal_pointer(&comparison);
-		return;
-	}
-}
-
-#define CONSOLE_LINES 40
-
-/* If the kernel has said nothing during the recording, what it said as it booted may tell. */
-static void quote_console(const struct recording *recording, struct result *result)
-{
-	const char *own = recording->guest_log.console;
-	g_auto(GStrv) lines = g_strsplit(own && *own		      ? own :
-					 recording->boot_log->console ?:
-									"",
-					 "\n", -1);
-	guint count = g_strv_length(lines);
-
-	for (guint i = count - MIN(count, CONSOLE_LINES); i < count; i++)
-		if (*g_strchomp(lines[i]))
-			g_ptr_array_add(result->console, text_printable(lines[i]));
+	if (recorded && result->failure == FAILURE_WRONG && result->verdict == VERDICT_FAIL)
+		blame_flaws(outcome->recording, result);
+	if (recorded && (result->verdict == VERDICT_ERROR ||
+			 (result->failure == FAILURE_WRONG && result->verdict == VERDICT_FAIL)))
+		blame_recorder(judge, outcome);
+	if (unused && result->verdict != VERDICT_SKIP && !verdict_is_red(result->verdict))
+		result_set(result, VERDICT_ERROR, "%s: no check of this case passes its %s to perf",
+			   outcome->c->place, unused);
 }
 
 static struct case_outcome *judge_recording(const struct judge *judge, const struct test_case *c,
@@ -197,17 +139,12 @@ static struct case_outcome *judge_recording(const struct judge *judge, const str
 		array_for_each(const struct expectation, expectation, c->expectations)
 			if (outcome->result->failure != FAILURE_ABNORMAL)
 				judge_expectation(judge, expectation, NULL, outcome);
-		if (outcome->result->verdict == VERDICT_FAIL &&
-		    outcome->result->failure == FAILURE_WRONG && !c->source->simulated &&
-		    c->source->truth != TRUTH_NONE) {
-			blame_flaws(recording, outcome->result);
-			trace_to_recorder(judge, outcome);
-		}
+		review(judge, outcome);
 	}
 	if (outcome->result->verdict == VERDICT_FAIL)
 		suspects_quote_kernel(recording, outcome->result);
 	if (outcome->result->verdict == VERDICT_FAIL && recording->boot_log)
-		quote_console(recording, outcome->result);
+		blame_quote_console(recording, outcome->result);
 	return outcome;
 }
 
@@ -267,10 +204,8 @@ static const struct expectation *concerned(const struct judge *judge, const stru
 	array_for_each(const struct expectation, expectation, c->expectations) {
 		g_autoptr(Comparison) comparison =
 			comparison_new(judge, c, recording, expectation->check);
-		g_autoptr(GArray) wrong =
-			expectation->check->expect ? comparison_predict(comparison, defect) : NULL;
 
-		if (wrong)
+		if (expectation->check->expect && comparison_predict(comparison, defect))
 			return expectation;
 	}
 	return NULL;
@@ -299,9 +234,7 @@ struct case_outcome *judge_defect(const struct judge *judge, const struct test_c
 	judge_expectation(&strict, expectation, defect, outcome);
 	if (outcome->comparison)
 		outcome->comparison->judge = judge;
-	if (outcome->comparison && !case_outcome_is_wrong(outcome)) {
-		outcome->comparison->sides.wrong = comparison_predict(outcome->comparison, defect);
-		outcome->comparison->sides.defects = g_steal_pointer(&alone);
-	}
+	if (outcome->comparison && !case_outcome_is_wrong(outcome))
+		comparison_predict(outcome->comparison, defect);
 	return outcome;
 }
