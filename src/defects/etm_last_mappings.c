@@ -26,6 +26,6 @@ DEFINE_DEFECT(
 	.reason =
 		"The timestamps are on the kernel's clock, and put the trace before the MMAP2 record that replaces its code.",
 	.cause = "cs_etm__process_event()",
-	.fix = "In `util/cs-etm.c`, `cs_etm__process_event()` decodes nothing while the records go by, and leaves all timed trace to `cs_etm__flush_events()`. Before each MMAP2, COMM or FORK record, decode the queues up to its time, as `intel_pt_process_event()` does.",
+	.fix = "In `util/cs-etm.c`, `cs_etm__process_event()` decodes nothing while the records go by, and leaves all timed trace to `cs_etm__flush_events()`. Before each MMAP2, COMM or FORK record, decode the queues up to its time, as `intel_pt_process_event()` does. That alone mends this case and breaks an exec, since each queue reads one block ahead: that block must wait for the records before it too.",
 	.seen_in = "6.1, 6.12, 7.3", .example = "programs.sim-etm.replaced-code",
 	.applies = applies, .edit_item = edit_item);
