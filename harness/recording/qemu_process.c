@@ -12,7 +12,8 @@
 #include "src/base/text.h"
 #include "src/sim/qemu_exec.h"
 
-#define PROBE_SECONDS 30
+/* How long qemu may take to start. */
+#define START_SECONDS 30
 
 /* Where `make qemu-user` unpacks a qemu that takes plugins. */
 #define OWN_QEMU "qemu-user"
@@ -53,7 +54,7 @@ static bool takes_plugin(const char *qemu)
 	g_strv_builder_add(builder, qemu);
 	words = g_strv_builder_end(builder);
 	child = child_run(&(struct child_spec){ (const char *const *)words,
-						.seconds = PROBE_SECONDS,
+						.seconds = START_SECONDS,
 						.max_bytes = TEXT_MAX_BYTES, .cancel_fd = -1 },
 			  NULL);
 	return child && child->end == CHILD_EXITED && child->status == FEED_PROBED;
@@ -212,16 +213,22 @@ static bool follow_log(struct qemu_process *process, const struct replay_spec *s
 	return true;
 }
 
-/* As under `perf record`, the trace ends with the first process. */
+/* As under `perf record`, the trace ends with the first process. Its time counts from its first
+ * block. */
 static void pump(struct qemu_process *process, struct replay *replay)
 {
-	gint64 deadline = g_get_monotonic_time() + (gint64)(process->seconds * G_USEC_PER_SEC);
+	gint64 allowed = (gint64)(process->seconds * G_USEC_PER_SEC),
+	       deadline = g_get_monotonic_time() + allowed + (gint64)START_SECONDS * G_USEC_PER_SEC;
 	const struct feed_chunk *chunk;
 
 	while (!child_has_ended(process->pid) && !interrupt_pending(process->cancel_fd) &&
-	       !(process->timed_out = g_get_monotonic_time() > deadline))
-		if ((chunk = feed_reader_next(process->reader)) && !replay_take(replay, chunk))
+	       !(process->timed_out = g_get_monotonic_time() > deadline)) {
+		chunk = feed_reader_next(process->reader);
+		if (chunk && !replay_take(replay, chunk))
 			return;
+		if (chunk && chunk->count)
+			deadline = MIN(deadline, g_get_monotonic_time() + allowed);
+	}
 	process->status = child_stop(process->pid);
 	process->pid = 0;
 	process->reader->draining = true;

@@ -172,8 +172,8 @@ static void without_the_plugin_one_thread_is_traced_alike(void **state)
 	assert_exits(0, PT "/bin/true");
 	assert_string_equal(ask_perf("--itrace=i1i -F insn | cksum"), instructions);
 
-	assert_exits(0, PT "--timeout 0.3 /bin/sh -- -c 'while :; do :; done'");
-	assert_contains(scratch_read("stderr"), "stopped after 0.3 seconds");
+	assert_exits(0, PT "--timeout 1 /bin/sh -- -c 'while :; do :; done'");
+	assert_contains(scratch_read("stderr"), "stopped after 1 second");
 	assert_string_equal(ask_perf(ERRORS), "0\n");
 	assert_exits(99, PT "/bin/sh -- -c ': & wait'");
 	assert_contains(scratch_read("stderr"), "only one thread of one program can be traced");

@@ -148,8 +148,8 @@ static void nor_is_one_in_the_place_of_the_programs_copy(void **state)
 static void an_endless_program_leaves_its_trace_so_far(void **state)
 {
 	skip_unless_qemu();
-	assert_exits(0, NATIVE "--timeout 0.5 /bin/sh -- -c '" LOOP "'");
-	assert_contains(scratch_read("stderr"), "stopped after 0.5 seconds, and the trace ends");
+	assert_exits(0, NATIVE "--timeout 0.1 /bin/sh -- -c '" LOOP "'");
+	assert_contains(scratch_read("stderr"), "stopped after 0.1 seconds, and the trace ends");
 	assert_exits(0, "inspect trace/perf.data");
 	assert_contains(scratch_read("stdout"), "AUXTRACE ");
 }
