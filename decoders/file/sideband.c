@@ -83,9 +83,10 @@ static void read_mapping(struct sideband *sideband, const struct perf_event_head
 	if (!body->left || (where.pid != KERNEL_PID && !(more.protection & PROT_EXEC)))
 		return;
 	path = g_strndup((const char *)body->at, body->left);
-	change.region = (struct region){ where.start, MIN(where.size, -where.start - !where.start),
-					 where.offset,
-					 g_string_chunk_insert_const(sideband->strings, path) };
+	change.region =
+		(struct region){ where.start, MIN(where.size, -where.start - !where.start),
+				 where.offset, g_string_chunk_insert_const(sideband->strings, path),
+				 .time = time };
 	if (header->type == PERF_RECORD_MMAP2 && header->misc & PERF_RECORD_MISC_MMAP_BUILD_ID)
 		change.region.build_id = read_build_id(sideband, more.identity);
 	note(sideband->processes, where.pid, change);

@@ -19,6 +19,7 @@ struct region {
 	uint64_t start, size, offset;
 	const char *path;
 	const char *build_id; /* in hex; NULL unless the mapping's own record has it */
+	uint64_t time;	      /* when it was mapped */
 };
 
 struct sideband *sideband_read(struct perf_data *data, GError **error);

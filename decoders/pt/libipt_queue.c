@@ -49,7 +49,6 @@ struct libipt_queue {
 	struct psb next_psb;	  /* the first that its events have not reached */
 
 	uint64_t last_psb;  /* the offset of the one before it */
-	bool astray;	    /* a perf that misreads a FUP may not yet have found its place again */
 	bool lacks_address; /* since it met missing code, each PSB has been of ITEM_NO_FULL_ADDRESS
 			     */
 
@@ -200,16 +199,15 @@ static void divert(struct libipt_queue *pt, uint64_t from, uint64_t to, unsigned
 static uint16_t marks_of_psb(struct libipt_queue *pt)
 {
 	const struct pt_config *config = pt_blk_get_config(pt->decoder);
-	struct psb psb = pt->next_psb;
-	bool was_astray = pt->astray,
-	     ambiguous = pt->queue.input->compared && psb.offset != pt->sync &&
-			 libipt_psb_fup_is_ambiguous(config, pt->last_psb, &psb);
+	const struct psb *psb = &pt->next_psb;
 
-	pt->lacks_address = (pt->lacks_address || was_astray) &&
-			    !libipt_psb_leads_to_address(config, psb.offset);
-	pt->astray = ambiguous || (was_astray && pt->lacks_address);
-	return (pt->lacks_address ? ITEM_NO_FULL_ADDRESS : 0) |
-	       (ambiguous ? ITEM_AMBIGUOUS_FUP : 0) | (was_astray ? ITEM_AFTER_AMBIGUOUS_FUP : 0);
+	pt->lacks_address = pt->lacks_address && !libipt_psb_leads_to_address(config, psb->offset);
+	if (!pt->queue.input->compared || psb->offset == pt->sync ||
+	    !libipt_psb_fup_is_ambiguous(config, pt->last_psb, psb))
+		return pt->lacks_address ? ITEM_NO_FULL_ADDRESS : 0;
+	/* A perf that misreads it meets missing code. */
+	pt->lacks_address = true;
+	return ITEM_AMBIGUOUS_FUP;
 }
 
 static void pass_psb(struct libipt_queue *pt)
@@ -576,6 +574,7 @@ static bool open_queues(struct trace_input *input, GPtrArray *queues, GError **e
 			error,
 			"libipt cannot read Intel PT with Event Trace, or without TNT packets");
 	input->timed = describe(aux).timestamps;
+	input->no_foresight = input->compared && !(aux->attr.config & PT_CONFIG_MTC);
 	caches = g_rc_box_new0(struct caches);
 	caches->sections = pt_iscache_alloc(NULL);
 	caches->shapes = g_hash_table_new_full(NULL, NULL, NULL, free_shapes);

@@ -147,7 +147,7 @@ static bool find_in_kernel(struct aux_queue *queue, uint64_t ip)
 		kernel->is_kcore ?
 			"no code: kcore lacks it, as it does BPF programs and later modules" :
 			"no code: vmlinux lacks it, as it does all modules";
-	return queue->code.size;
+	return ip - queue->code.start < queue->code.size;
 }
 
 static bool find_code(struct aux_queue *queue, uint64_t ip)
@@ -166,6 +166,11 @@ static bool find_code(struct aux_queue *queue, uint64_t ip)
 		queue->no_code_reason = queue->pid == NO_TASK ?
 						"no code: the file does not say which process ran" :
 						"no code: the file has no mapping there";
+		return false;
+	}
+	if (queue->input->no_foresight && region.time > time_of_records(queue)) {
+		queue->no_code_reason =
+			"no code for perf: by the trace's coarse clock, it is not yet mapped";
 		return false;
 	}
 	binary = binaries_find(queue->input->binaries, &region);

@@ -24,7 +24,8 @@ struct trace_input {
 	uint32_t instructions;
 	bool compared; /* with perf's, so items need the marks that foretell its defects */
 	bool timed;    /* whether the queues' times are on the clock of the file's records */
-	/* These two imitate defects of perf. */
+	/* These three imitate perf. */
+	bool no_foresight;     /* code counts only once the trace's clock has come to its mapping */
 	bool last_mappings;    /* only the mappings from the end of the recording count */
 	uint64_t kernel_floor; /* the kernel's code below this counts as missing */
 };
@@ -44,7 +45,7 @@ struct aux_queue {
 	void (*clear)(struct aux_queue *queue);
 	/*
 	 * May be NULL. In place of @advance, this cuts the next part of about so many @bytes off
-	 * the trace, as a queue that any thread may decode. Each part begins as if after a gap.
+	 * the trace, as a queue that any thread may decode.
 	 * NULL at the end.
 	 */
 	struct aux_queue *(*cut)(struct aux_queue *queue, size_t bytes);

@@ -13,7 +13,6 @@ struct part {
 	struct aux_queue *queue;
 	GAsyncQueue *done; /* gets the part from its worker */
 	bool is_ours;	   /* that has happened */
-	bool has_flow;	   /* a branch or a gap has been taken from it */
 };
 
 struct joiner {
@@ -22,7 +21,6 @@ struct joiner {
 	GThreadPool **pool; /* shared, and counted */
 	GQueue parts;
 	size_t bytes, depth; /* of a part, and how many are begun ahead */
-	bool tracing;
 	uint64_t ratio;
 };
 
@@ -70,22 +68,6 @@ static void part_free(void *data)
 	g_free(part);
 }
 
-/* A part starts with the ratio and a trace begin, which are no news if tracing has gone on. */
-static bool is_news(struct joiner *joiner, struct part *part, const struct trace_item *item)
-{
-	bool news = true;
-
-	if (item->kind == ITEM_RATIO) {
-		news = item->ratio != joiner->ratio;
-		joiner->ratio = item->ratio;
-	} else if (item->kind != ITEM_PSB) {
-		news = part->has_flow || !joiner->tracing || !(item->flags & FLAG_TRACE_BEGIN);
-		part->has_flow = true;
-		joiner->tracing = item->kind != ITEM_GAP && !(item->flags & FLAG_TRACE_END);
-	}
-	return news;
-}
-
 static void take_items(struct joiner *joiner, struct part *part)
 {
 	struct aux_queue *queue = &joiner->queue;
@@ -94,8 +76,11 @@ static void take_items(struct joiner *joiner, struct part *part)
 	for (size_t i = 0; i < part->queue->queued; i++) {
 		const struct trace_item *item = &part->queue->items[i];
 
-		if (!is_news(joiner, part, item))
+		/* Each part starts with the ratio, changed or not. */
+		if (item->kind == ITEM_RATIO && item->ratio == joiner->ratio)
 			continue;
+		if (item->kind == ITEM_RATIO)
+			joiner->ratio = item->ratio;
 		queue->time = MAX(queue->time, item->time);
 		queue->items[queue->queued] = *item;
 		queue->items[queue->queued++].time = queue->time;

@@ -10,18 +10,6 @@ static void edit_item(struct edit *edit)
 	}
 }
 
-/* There tracing begins anew, unless a full address has already put perf right. */
-static void edit_sample(struct edit *edit)
-{
-	if (!(edit->item.marks & ITEM_AFTER_AMBIGUOUS_FUP) || !edit_wanted(edit))
-		return;
-	sampler_add(edit);
-	events_add(edit->sampler->events,
-		   &(struct event){ EVENT_BRANCH, FIELD_IP | FIELD_FLAGS,
-				    .flags = FLAG_BRANCH | FLAG_TRACE_BEGIN, .optional = true });
-	edit->selected = false;
-}
-
 DEFINE_DEFECT(
 	pt_psb_fup_misread, .name = "pt-psb-fup-misread", .area = AREA_PT,
 	.summary =
@@ -36,5 +24,4 @@ DEFINE_DEFECT(
 	.cause = "intel_pt_psb_with_fup()",
 	.fix = "In `util/intel-pt-decoder/intel-pt-decoder.c`, `intel_pt_psb_with_fup()` looks ahead to the FUP before the PSB has been acted on. Set the decoder's last IP to zero there, just before the FUP's address is expanded.",
 	.fix_tried_on = "7.3.8", .seen_in = "6.1, 6.12, 7.3",
-	.example = "packets.sim-pt.compressed-psb-fup-insns", .edit_item = edit_item,
-	.edit_sample = edit_sample);
+	.example = "packets.sim-pt.compressed-psb-fup-insns", .edit_item = edit_item);

@@ -67,9 +67,8 @@ enum {
 	ITEM_PERF_MAY_DECODE = 1 << 8, /* it may have the code that this gap lacks */
 	/* The PSB's FUP would read otherwise if the PSB did not reset the Last IP. */
 	ITEM_AMBIGUOUS_FUP = 1 << 9,
-	ITEM_AFTER_AMBIGUOUS_FUP = 1 << 10, /* the PSB is the next after such a one */
 	ITEM_HIDES_SVC =
-		1 << 11, /* the last range has ended in an SVC, and this context has none there */
+		1 << 10, /* the last range has ended in an SVC, and this context has none there */
 };
 
 struct trace_item {
