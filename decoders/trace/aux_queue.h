@@ -20,7 +20,8 @@ struct trace_input {
 	 * records cannot hide one in its trace. Other programs' Intel PT is then passed over.
 	 */
 	const struct space *space;
-	/* Every so manyth instruction is wanted, beside the branches; 0: none. More may be told. */
+	/* The period of the instructions that are wanted beside the branches, or 0. More may come.
+	 */
 	uint32_t instructions;
 	bool compared; /* with perf's, so items need the marks that foretell its defects */
 	bool timed;    /* whether the queues' times are on the clock of the file's records */

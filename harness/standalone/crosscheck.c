@@ -137,6 +137,8 @@ static void take_items(struct comparison *comparison, struct aux_queue *queue,
 
 	comparison->span = span;
 	do {
+		comparison->items_with_thread +=
+			bounds_judge_thread(&comparison->bounds_rules, span.item);
 		count_item(comparison, queue, span.item++);
 		aux_queue_pop(queue);
 	} while (++count < ITEMS_AT_ONCE && span.item < span.end &&
@@ -144,8 +146,6 @@ static void take_items(struct comparison *comparison, struct aux_queue *queue,
 	comparison->count = count;
 	bounds_follow(bounds, &comparison->bounds_rules, comparison->span, count);
 	comparison->items += count;
-	comparison->items_with_thread +=
-		bounds->one_thread || comparison->bounds_rules.by_own_time ? count : 0;
 	comparison->items_with_time += bounds->earliest || bounds->latest ? count : 0;
 }
 
@@ -223,6 +223,7 @@ static bool take_sample(struct comparison *comparison, const struct raw_sample *
 {
 	struct crosscheck *check = comparison->check;
 	struct aux_queue *queue = queue_of(comparison, raw);
+	const struct event *event = event_of(comparison, raw);
 
 	check->ratios += raw->kind == RAW_CBR;
 	comparison->perf_follows |= raw->kind == RAW_BRANCH && !(raw->flags & FLAG_TRACE_BEGIN);
@@ -232,9 +233,8 @@ static bool take_sample(struct comparison *comparison, const struct raw_sample *
 			g_strdup_printf(
 				"perf has a sample of thread %d on CPU %d, which have no trace",
 				(int)raw->tid, (int)raw->cpu));
-	if (raw->kind == RAW_BRANCH &&
-	    !bounds_admit(&comparison->bounds[queue->index], &comparison->bounds_rules, raw->cpu,
-			  raw->tid, raw->time))
+	if (raw->kind == RAW_BRANCH && !bounds_admit(&comparison->bounds[queue->index],
+						     &comparison->bounds_rules, raw->cpu, event))
 		return differ(check,
 			      g_strdup_printf("perf has a sample of thread %d on CPU %d at %" PRIu64
 					      " ns, when the switch records have another there",
@@ -248,7 +248,7 @@ static bool take_sample(struct comparison *comparison, const struct raw_sample *
 	comparer_add(comparison->comparer,
 		     queue->index * STREAMS_PER_QUEUE +
 			     (raw->kind == RAW_CBR ? STREAM_RATIOS : STREAM_FLOW),
-		     event_of(comparison, raw));
+		     event);
 	catch_up(comparison, queue);
 	return !comparer_has_failed(comparison->comparer) ||
 	       (comparison->loses_code && !comparison->perf_follows);

@@ -13,19 +13,34 @@
 /* perf's estimate allows an instruction two cycles, and no CPU retires over eight in one. */
 #define MOST_OVERSHOOT 16
 
+static uint64_t mtc_period_ns(const struct aux *aux)
+{
+	uint64_t period = (aux->attr.config & PT_CONFIG_MTC_PERIOD) >> PT_CONFIG_MTC_PERIOD_SHIFT,
+		 ticks = (aux_info(aux, PT_INFO_TSC_CTC_NUMERATOR) << period) /
+			 MAX(aux_info(aux, PT_INFO_TSC_CTC_DENOMINATOR), 1);
+
+	return aux_nanoseconds(aux, ticks) - aux_nanoseconds(aux, 0);
+}
+
+/*
+ * In a pipe, perf meets the trace and the switch records in no sure order. In a trace of the
+ * kernel, it puts a switch at the code that makes it, which only MTC packets keep near the record's
+ * time.
+ */
 static struct bounds_rules pt_bounds(const struct trace_input *input, const struct trace_info *info,
 				     const GPtrArray *possible, bool timed)
 {
-	/* In a pipe, perf meets the trace and the switch records in no sure order. */
-	bool has_switches = info->per_cpu && timed && !info->piped &&
-			    aux_info(input->aux, PT_INFO_SWITCH_MODE) >= PT_SWITCH_MODE_TASK;
+	const struct aux *aux = input->aux;
 
 	return (struct bounds_rules){
 		input,
 		.times = timed,
-		.threads = !info->per_cpu || has_switches,
-		.by_switches = info->per_cpu,
-		.by_own_time = has_switches && !info->kernel,
+		.threads = !info->per_cpu,
+		.switches = info->per_cpu && timed && !info->piped &&
+			    aux_info(aux, PT_INFO_SWITCH_MODE) >= PT_SWITCH_MODE_TASK &&
+			    (!info->kernel || aux->attr.config & PT_CONFIG_MTC),
+		.switch_slack =
+			ROUNDING_NS + (info->kernel ? MOST_OVERSHOOT * mtc_period_ns(aux) : 0),
 		.cycles_overshoot = input->aux->attr.config & PT_CONFIG_CYC &&
 				    (defects_have(possible, DEFECT(pt_cyc_overshoots)) ||
 				     defects_have(possible, DEFECT(pt_cbr_rescales_cycles))),
@@ -75,19 +90,6 @@ static void pass_timestamp(struct sample_bounds *bounds, uint64_t time)
 	bounds->has_flow = false;
 }
 
-static bool has_one_thread(const struct sample_bounds *bounds, const struct bounds_rules *rules,
-			   const struct trace_item *item)
-{
-	uint64_t until = END_OF_TIME;
-
-	if (!rules->threads || item->tid == NO_TASK)
-		return false;
-	return !rules->by_switches ||
-	       (sideband_running(rules->input->sideband, item->cpu, bounds->earliest, &until) ==
-			item->tid &&
-		(until == END_OF_TIME || (bounds->latest && bounds->latest < until)));
-}
-
 void bounds_follow(struct sample_bounds *bounds, const struct bounds_rules *rules,
 		   struct item_span span, size_t count)
 {
@@ -108,20 +110,17 @@ void bounds_follow(struct sample_bounds *bounds, const struct bounds_rules *rule
 		if (rules->begins_overshoot && enters_user_code(item))
 			allow(bounds, MOST_OVERSHOOT);
 	}
-	bounds->one_thread = has_one_thread(bounds, rules, &first[count - 1]);
 }
 
 void bounds_apply(const struct sample_bounds *bounds, const struct bounds_rules *rules,
 		  struct event *sample)
 {
-	bool is_branch = sample->kind == EVENT_BRANCH;
-	bool in_kernel = sample->ip >= KERNEL_START || (is_branch && sample->addr >= KERNEL_START);
 	/* perf dates the end of a CoreSight trace only once it has read how the trace goes on. */
-	bool unbounded = !bounds->latest || (is_branch && sample->flags & FLAG_TRACE_END &&
-					     aux_type(rules->input->aux) == AUXTRACE_CS_ETM);
+	bool unbounded = !bounds->latest ||
+			 (sample->kind == EVENT_BRANCH && sample->flags & FLAG_TRACE_END &&
+			  aux_type(rules->input->aux) == AUXTRACE_CS_ETM);
 
-	/* In the kernel, perf moves a switch from the record's time to the code that makes it. */
-	if (!bounds->one_thread || (rules->by_switches && in_kernel))
+	if (sample->tid == NO_TASK)
 		sample->known &= ~(uint64_t)FIELD_TID;
 	if (rules->times)
 		event_set_time(sample, bounds->earliest,
@@ -129,18 +128,19 @@ void bounds_apply(const struct sample_bounds *bounds, const struct bounds_rules 
 }
 
 bool bounds_admit(struct sample_bounds *bounds, const struct bounds_rules *rules, uint32_t cpu,
-		  uint32_t tid, uint64_t time)
+		  const struct event *branch)
 {
-	if (!rules->by_own_time ||
-	    (tid == bounds->admitted && time >= bounds->since && time < bounds->until))
+	uint64_t time = branch->time, at = time - MIN(time, rules->switch_slack);
+
+	if (!rules->switches || (branch->ip | branch->addr) >= KERNEL_START ||
+	    (branch->tid == bounds->admitted && time >= bounds->since && time < bounds->until))
 		return true;
-	for (uint64_t at = time - MIN(time, ROUNDING_NS);
-	     at <= time + ROUNDING_NS && at != END_OF_TIME; at = bounds->until) {
+	for (; at <= time + rules->switch_slack && at != END_OF_TIME; at = bounds->until) {
 		bounds->since = at;
 		bounds->until = END_OF_TIME;
 		bounds->admitted =
 			sideband_running(rules->input->sideband, cpu, at, &bounds->until);
-		if (bounds->admitted == tid || bounds->admitted == NO_TASK)
+		if (bounds->admitted == branch->tid || bounds->admitted == NO_TASK)
 			return true;
 	}
 	return false;

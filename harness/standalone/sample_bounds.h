@@ -6,15 +6,16 @@
 /*
  * What a trace alone can demand of a sample's time and thread. perf and the reference each estimate
  * times between packets, so a sample need only lie between the PSBs or timestamps around it. Where
- * switch records name the thread, it is demanded only if one thread had the CPU for all that time.
+ * switch records name the thread, it must be the one that had the CPU at the sample's own time.
  */
 
 /* What holds for a whole file. */
 struct bounds_rules {
 	const struct trace_input *input;
-	bool times, threads; /* whether each is judged at all */
-	bool by_switches;    /* the thread is told by time, and not by the buffer or the trace */
-	bool by_own_time; /* and so a sample's own time tells it too, unless the kernel is traced */
+	bool times;	       /* they are judged */
+	bool threads;	       /* the buffer or the trace tells them */
+	bool switches;	       /* or else the switch records do, for user code */
+	uint64_t switch_slack; /* how far from such a record perf may rightly put the switch */
 	bool cycles_overshoot, begins_overshoot; /* perf may have such a defect */
 };
 
@@ -25,12 +26,10 @@ struct bounds_rules bounds_rules_of(const struct trace_input *input, const struc
 /* How far one queue has come. Start with zeros. */
 struct sample_bounds {
 	uint64_t earliest, latest; /* a @latest of 0 is no bound */
-	bool one_thread;
-
-	uint64_t
-		stamps[2]; /* the latest timestamp and the one before; or the PSBs on either side */
-	uint64_t highest;  /* that perf's clock may have come to, which never goes back */
-	bool has_flow;	   /* since the latest timestamp */
+	/* The latest timestamp and the one before; or the times of the next PSB and the last. */
+	uint64_t stamps[2];
+	uint64_t highest; /* that perf's clock may have come to, which never goes back */
+	bool has_flow;	  /* since the latest timestamp */
 
 	uint32_t admitted; /* the thread that bounds_admit() has last found, and for which times */
 	uint64_t since, until;
@@ -50,6 +49,14 @@ void bounds_follow(struct sample_bounds *bounds, const struct bounds_rules *rule
 void bounds_apply(const struct sample_bounds *bounds, const struct bounds_rules *rules,
 		  struct event *sample);
 
-/* Whether perf may give a sample at @time to thread @tid. That time has bounds of its own. */
+/* Whether the switch records let perf give @branch, on @cpu, to its thread. */
 bool bounds_admit(struct sample_bounds *bounds, const struct bounds_rules *rules, uint32_t cpu,
-		  uint32_t tid, uint64_t time);
+		  const struct event *branch);
+
+/* Whether the thread of the samples that @item gives is judged. */
+static inline bool bounds_judge_thread(const struct bounds_rules *rules,
+				       const struct trace_item *item)
+{
+	return item->tid != NO_TASK &&
+	       (rules->threads || (rules->switches && item->level == LEVEL_USER));
+}
