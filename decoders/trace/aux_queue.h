@@ -20,11 +20,13 @@ struct trace_input {
 	 * records cannot hide one in its trace. Other programs' Intel PT is then passed over.
 	 */
 	const struct space *space;
-	/* Every so manyth instruction is wanted, beside the branches; 0: none. More may be told. */
+	/* The period of the instructions that are wanted beside the branches, or 0. More may come.
+	 */
 	uint32_t instructions;
 	bool compared; /* with perf's, so items need the marks that foretell its defects */
 	bool timed;    /* whether the queues' times are on the clock of the file's records */
-	/* These two imitate defects of perf. */
+	/* These three imitate perf. */
+	bool no_foresight;     /* code counts only once the trace's clock has come to its mapping */
 	bool last_mappings;    /* only the mappings from the end of the recording count */
 	uint64_t kernel_floor; /* the kernel's code below this counts as missing */
 };
@@ -44,7 +46,7 @@ struct aux_queue {
 	void (*clear)(struct aux_queue *queue);
 	/*
 	 * May be NULL. In place of @advance, this cuts the next part of about so many @bytes off
-	 * the trace, as a queue that any thread may decode. Each part begins as if after a gap.
+	 * the trace, as a queue that any thread may decode.
 	 * NULL at the end.
 	 */
 	struct aux_queue *(*cut)(struct aux_queue *queue, size_t bytes);
