@@ -100,6 +100,8 @@ GMutex opencsd_lock;
 
 dcd_tree_handle_t etm_tree_new(bool raw)
 {
+	/* All trees share one logger, which would keep each error without a lock. */
+	ocsd_def_errlog_init(OCSD_ERR_SEV_NONE, 0);
 	return ocsd_create_dcd_tree(raw ? OCSD_TRC_SRC_SINGLE : OCSD_TRC_SRC_FRAME_FORMATTED,
 				    OCSD_DFRMTR_FRAME_MEM_ALIGN | OCSD_DFRMTR_RESET_ON_4X_FSYNC);
 }

@@ -19,7 +19,8 @@ struct etm_unit {
 /* The ETMv4 and ETE units that have traced. */
 GArray *etm_units(const struct aux *aux);
 
-/* OpenCSD keeps its lists of decode trees and of loggers in globals, with no lock of its own. */
+/* OpenCSD keeps its lists of decode trees and of loggers in globals, with no lock of its own.
+ * Hold this to make or destroy a tree. */
 extern GMutex opencsd_lock;
 
 /* For trace in frames, or else @raw. */

@@ -21,10 +21,11 @@
 struct opencsd_queue {
 	struct aux_queue queue;
 	GArray *segments;     /* of all queues */
+	GArray *units;	      /* whose trace it reads */
 	struct etm_unit unit; /* its own, or in a thread's buffer the first */
 	bool by_id;	      /* its trace is found by its id, in any buffer of its sink */
 	bool raw;
-	guint next_segment;
+	guint next_segment, end_segment;
 	struct cursor rest; /* of the present segment */
 	dcd_tree_handle_t tree;
 
@@ -227,9 +228,14 @@ static bool may_be_ours(const struct opencsd_queue *etm, const struct etm_segmen
 		       aux_chunk_buffer(segment->chunk) == etm->queue.buffer;
 }
 
+static bool has_our_id(const struct opencsd_queue *etm, const struct etm_segment *segment)
+{
+	return !etm->by_id || etm_segment_has(segment, etm->unit.config.reg_traceidr);
+}
+
 static bool open_segment(struct opencsd_queue *etm)
 {
-	while (etm->next_segment < etm->segments->len) {
+	while (etm->next_segment < etm->end_segment) {
 		const struct etm_segment *segment =
 			&g_array_index(etm->segments, struct etm_segment, etm->next_segment++);
 
@@ -238,7 +244,7 @@ static bool open_segment(struct opencsd_queue *etm)
 		/* A sink that wraps loses the trace of all its sources, and one record says so. */
 		if (segment->after_loss)
 			aux_queue_add_gap(&etm->queue, GAP_LOST, (struct trace_item){ 0 });
-		if (etm->by_id && !etm_segment_has(segment, etm->unit.config.reg_traceidr))
+		if (!has_our_id(etm, segment))
 			continue;
 		etm->rest = segment->bytes;
 		etm->rest.left -= etm->raw ? 0 : etm->rest.left % ETM_FRAME_BYTES;
@@ -256,7 +262,6 @@ static bool advance(struct aux_queue *queue)
 {
 	struct opencsd_queue *etm = (struct opencsd_queue *)queue;
 	size_t left = etm->rest.left, last = etm->raw ? 1 : ETM_FRAME_BYTES;
-	g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&opencsd_lock);
 	uint64_t start = queue->bytes_done;
 	struct cursor part;
 	uint32_t used;
@@ -284,27 +289,62 @@ static void clear(struct aux_queue *queue)
 
 	ocsd_destroy_dcd_tree(etm->tree);
 	g_array_unref(etm->segments);
+	g_array_unref(etm->units);
+}
+
+/* Gives @etm, which is a copy, its own references and its own decoders. */
+static bool set_up(struct opencsd_queue *etm)
+{
+	g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&opencsd_lock);
+	const struct etm_unit *units = (const void *)etm->units->data;
+	bool ready = true;
+
+	g_array_ref(etm->segments);
+	g_array_ref(etm->units);
+	etm->tree = etm_tree_new(etm->raw);
+	for (guint i = 0; i < etm->units->len; i++)
+		ready &= etm_unit_add(etm->tree, &units[i], OCSD_CREATE_FLG_FULL_DECODER) || i;
+	return ready &&
+	       ocsd_dt_add_callback_mem_acc(etm->tree, 0, UINT64_MAX, OCSD_MEM_SPACE_ANY, read_code,
+					    etm) == OCSD_OK &&
+	       ocsd_dt_set_gen_elem_outfn(etm->tree, take_element, etm) == OCSD_OK;
+}
+
+/* The decoder is reset at each segment, so a part is a run of whole ones. */
+static struct aux_queue *cut(struct aux_queue *queue, size_t bytes)
+{
+	struct opencsd_queue *etm = (struct opencsd_queue *)queue, *part;
+
+	if (etm->next_segment == etm->end_segment)
+		return NULL;
+	part = g_memdup2(etm, sizeof(*etm));
+	while (etm->next_segment < etm->end_segment &&
+	       queue->bytes_done - part->queue.bytes_done < bytes) {
+		const struct etm_segment *segment =
+			&g_array_index(etm->segments, struct etm_segment, etm->next_segment++);
+
+		if (may_be_ours(etm, segment) && has_our_id(etm, segment))
+			queue->bytes_done += segment->bytes.left;
+	}
+	part->end_segment = etm->next_segment;
+	if (!set_up(part))
+		part->queue.ended =
+			!set_error(&part->queue.error, "OpenCSD makes no more decoders");
+	return &part->queue;
 }
 
 /* Adds a copy of @model, with decoders for @count units. */
 static bool add_queue(GPtrArray *queues, const struct opencsd_queue *model,
 		      const struct etm_unit *units, guint count)
 {
-	g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&opencsd_lock);
+	g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(*units));
 	struct opencsd_queue *etm = g_memdup2(model, sizeof(*model));
-	bool ready = true;
 
-	g_array_ref(etm->segments);
 	etm->queue.index = queues->len;
 	etm->unit = *units;
+	etm->units = g_array_append_vals(own, units, count);
 	g_ptr_array_add(queues, etm);
-	etm->tree = etm_tree_new(etm->raw);
-	for (guint i = 0; i < count; i++)
-		ready &= etm_unit_add(etm->tree, &units[i], OCSD_CREATE_FLG_FULL_DECODER) || i;
-	return ready &&
-	       ocsd_dt_add_callback_mem_acc(etm->tree, 0, UINT64_MAX, OCSD_MEM_SPACE_ANY, read_code,
-					    etm) == OCSD_OK &&
-	       ocsd_dt_set_gen_elem_outfn(etm->tree, take_element, etm) == OCSD_OK;
+	return set_up(etm);
 }
 
 /* Where an old file names no sinks, two CPUs with one id must each have their own. */
@@ -350,6 +390,13 @@ static bool open_queues(struct trace_input *input, GPtrArray *queues, GError **e
 	struct trace_info info = etm_describe(aux);
 
 	input->timed = info.timestamps && !info.own_clock && aux->clock.mult;
+	model.end_segment = segments->len;
+	/* A part has no time until its first timestamp, so the last mappings must do for it. */
+	if (!input->compared && !input->space &&
+	    (!input->timed || !sideband_replaces_code(input->sideband))) {
+		input->last_mappings = true;
+		model.queue.cut = cut;
+	}
 	if (!units->len && aux->chunks->len)
 		return set_error(error,
 				 "names no ETMv4 or ETE unit, and older ones are not decoded");

@@ -13,6 +13,9 @@
 /* Past this, a chain of forks must be a loop. */
 #define MAX_ANCESTORS 1000
 
+/* To compare more of one process with each other would take long. */
+#define MAX_COMPARED_MAPPINGS 4096
+
 /* A CPU turns to thread @task. Or a process maps a @region, or with no path there, is forked from
  * @task. */
 struct change {
@@ -313,6 +316,8 @@ bool sideband_replaces_code(const struct sideband *sideband)
 	while (g_hash_table_iter_next(&processes, &key, &changes)) {
 		uint32_t pid = GPOINTER_TO_UINT(key);
 
+		if (((const GArray *)changes)->len > MAX_COMPARED_MAPPINGS)
+			return true;
 		array_for_each(const struct change, change, (const GArray *)changes)
 			if (pid != KERNEL_PID && change->region.path &&
 			    (has_other_code(sideband, pid, change->time - 1, &change->region) ||

@@ -46,7 +46,7 @@ void sideband_next_mapping(const struct sideband *sideband, uint32_t pid, uint64
 bool sideband_region(const struct sideband *sideband, uint32_t pid, uint64_t time, uint64_t ip,
 		     struct region *region);
 
-/* Whether any process has mapped code where it had other code before. */
+/* Whether any process may have mapped code where it had other code before. */
 bool sideband_replaces_code(const struct sideband *sideband);
 
 typedef struct sideband Sideband;

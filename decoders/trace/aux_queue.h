@@ -25,7 +25,7 @@ struct trace_input {
 	uint32_t instructions;
 	bool compared; /* with perf's, so items need the marks that foretell its defects */
 	bool timed;    /* whether the queues' times are on the clock of the file's records */
-	/* These three imitate perf. */
+	/* With these, less code is found, as perf finds less. */
 	bool no_foresight;     /* code counts only once the trace's clock has come to its mapping */
 	bool last_mappings;    /* only the mappings from the end of the recording count */
 	uint64_t kernel_floor; /* the kernel's code below this counts as missing */

@@ -3,16 +3,14 @@
 
 /* More would only wait for the thread that takes the items. */
 #define MAX_THREADS 4
-#define PARTS_PER_THREAD 3
+#define PARTS_PER_THREAD 2
 
-/* A worker stops at so many items, and leaves the rest of its part to the thread that takes them.
- */
-#define MAX_ITEMS (1 << 16)
+/* A worker stops at so many items, and the rest of its part waits until they are taken. */
+#define MAX_ITEMS (1 << 17)
 
 struct part {
 	struct aux_queue *queue;
 	GAsyncQueue *done; /* gets the part from its worker */
-	bool is_ours;	   /* that has happened */
 };
 
 struct joiner {
@@ -24,17 +22,13 @@ struct joiner {
 	uint64_t ratio;
 };
 
-static void decode(struct aux_queue *queue)
-{
-	while (!queue->ended && queue->queued < MAX_ITEMS)
-		queue->ended = !queue->advance(queue);
-}
-
 static void work(void *data, void *unused)
 {
 	struct part *part = data;
+	struct aux_queue *queue = part->queue;
 
-	decode(part->queue);
+	while (!queue->ended && queue->queued < MAX_ITEMS)
+		queue->ended = !queue->advance(queue);
 	g_async_queue_push(part->done, part);
 }
 
@@ -57,12 +51,8 @@ static void begin_parts(struct joiner *joiner, struct aux_queue *spent)
 	}
 }
 
-static void part_free(void *data)
+static void part_free(struct part *part)
 {
-	struct part *part = data;
-
-	if (!part->is_ours)
-		g_async_queue_pop(part->done);
 	g_async_queue_unref(part->done);
 	aux_queue_free(part->queue);
 	g_free(part);
@@ -98,10 +88,7 @@ static bool advance(struct aux_queue *queue)
 		queue->error = g_steal_pointer(&joiner->source->error);
 		return false;
 	}
-	if (part->is_ours)
-		decode(part->queue);
-	else
-		part->is_ours = g_async_queue_pop(part->done);
+	g_async_queue_pop(part->done);
 	take_items(joiner, part);
 	if (part->queue->error)
 		queue->error = g_steal_pointer(&part->queue->error);
@@ -109,6 +96,9 @@ static bool advance(struct aux_queue *queue)
 		g_queue_pop_head(&joiner->parts);
 		begin_parts(joiner, part->queue);
 		part_free(part);
+	} else {
+		g_thread_pool_push(*joiner->pool, part, NULL);
+		g_thread_pool_move_to_front(*joiner->pool, part);
 	}
 	return !queue->error;
 }
@@ -123,7 +113,8 @@ static void clear(struct aux_queue *queue)
 {
 	struct joiner *joiner = (struct joiner *)queue;
 
-	g_queue_clear_full(&joiner->parts, part_free);
+	for (struct part *part; (part = g_queue_pop_head(&joiner->parts));)
+		part_free(g_async_queue_pop(part->done));
 	g_rc_box_release_full(joiner->pool, free_pool);
 	aux_queue_free(joiner->source);
 }

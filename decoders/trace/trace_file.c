@@ -9,9 +9,9 @@
 /* Less trace than this is decoded in a few milliseconds. */
 #define READ_AHEAD_BYTES (16 << 10)
 
-/* Each queue that is read in parts holds the items of a few, which take about a megabyte. */
+/* Each queue that is read in parts holds the items of a few of them. */
 #define PART_BYTES (8 << 10)
-#define MAX_QUEUES_IN_PARTS 64
+#define MAX_QUEUES_IN_PARTS 16
 
 struct trace_file *trace_file_open(const char *path, struct code_paths paths, GError **error)
 {

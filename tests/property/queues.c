@@ -88,14 +88,14 @@ static char *compare_queues(const struct recording *recording, bool instructions
 	return NULL;
 }
 
-/* A line for each item of Intel PT, which is cut at every PSB if it is read @in_parts. */
-static char *list_items(bool in_parts)
+/* A line for each item. If the trace is read @in_parts, it is cut wherever it can be. */
+static char *list_items(const struct trace_reader *reader, bool in_parts)
 {
 	g_autoptr(TraceFile) file = trace_file_open(RECORDING_FILE, (struct code_paths){ 0 }, NULL);
 	GString *lines = g_string_new(NULL);
 
-	assert_true(trace_file_rewind(file, &libipt_reader, 0, NULL));
-	if (in_parts)
+	assert_true(trace_file_rewind(file, reader, 0, NULL));
+	if (in_parts && ((struct aux_queue *)file->queues->pdata[0])->cut)
 		read_in_parts(file->queues, 1);
 	ptr_array_for_each(struct aux_queue, queue, file->queues)
 		for (const struct trace_item *item; (item = aux_queue_peek(queue).item);
@@ -110,8 +110,8 @@ static char *list_items(bool in_parts)
 
 static char *compare_parts(const struct recording *recording)
 {
-	g_autofree char *whole = recording->protocol == &pt_protocol ? list_items(false) : NULL,
-			*joined = whole ? list_items(true) : NULL;
+	g_autofree char *whole = list_items(recording->protocol->reader, false),
+			*joined = list_items(recording->protocol->reader, true);
 
 	return g_strcmp0(whole, joined) ? g_strdup("read in parts, the trace gives other items") :
 					  NULL;
