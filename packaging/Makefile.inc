@@ -18,11 +18,12 @@ SCRIPTS += packaging/check packaging/perf-coverage packaging/perfvet.bash $(wild
 .PHONY: install uninstall deb perf-coverage
 
 # An earlier version goes first, since its cases would otherwise join the suite.
-install: all $(BUILD)/perfvet.1 $(filter arm64-perf guests,$(MAKECMDGOALS))
+install: all $(BUILD)/perfvet.1 $(filter arm64-perf guests qemu-user,$(MAKECMDGOALS))
 	rm -rf $(call in_root,$(OWN_FOLDERS))
 	umask 022 && mkdir -p $(call in_root,$(OWN_FOLDERS) $(dir $(OWN_FILES)))
 	cp -R $(BESIDE_PROGRAM) "$(ROOT)/lib/perfvet"
 	[ ! -d $(BUILD)/arm64-perf ] || cp -RP $(BUILD)/arm64-perf "$(ROOT)/lib/perfvet"
+	[ ! -d $(BUILD)/qemu-user ] || cp -RP $(BUILD)/qemu-user "$(ROOT)/lib/perfvet"
 	cp $(WORKLOAD_PARTS) "$(ROOT)/share/perfvet"
 	cp -R README.md CHANGELOG.md COPYING docs recipes "$(ROOT)/share/doc/perfvet"
 	chmod -R u=rwX,go=rX $(call in_root,$(OWN_FOLDERS))
