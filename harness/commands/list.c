@@ -10,7 +10,11 @@
 #include "src/base/error.h"
 #include "src/model/defect.h"
 
-/* Those that only a guest shows are the kernel's, or those of the perf that records there. */
+static bool has_case_here(const struct defect *defect)
+{
+	return defect->example && !g_regex_match_simple("^[^.]*\\.vm-", defect->example, 0, 0);
+}
+
 static enum status list_defects(const char *program, char *const *patterns, bool all,
 				GError **error)
 {
@@ -26,8 +30,7 @@ static enum status list_defects(const char *program, char *const *patterns, bool
 		list_for_each(pattern, patterns)
 			listed |= !fnmatch(*pattern, defect->name, 0);
 		if (listed &&
-		    (all || (defect_is_in(defect, perf->version) &&
-			     !g_regex_match_simple("^[^.]*\\.vm-", defect->example ?: "", 0, 0))))
+		    (all || (defect_is_in(defect, perf->version) && has_case_here(defect))))
 			count += puts(defect->name) >= 0;
 	}
 	if (!count && patterns)

@@ -160,7 +160,7 @@ static bool suspect_defect(struct crosscheck *model)
 	       (has_low_modules(model->file) &&
 		assume(model, &model->loses_low_modules, DEFECT(etm_low_modules_lost))) ||
 	       (model->file->input.timed && sideband_replaces_code(model->file->sideband) &&
-		assume(model, &model->last_mappings, defect_named("etm-last-mappings")));
+		assume(model, &model->last_mappings, DEFECT(etm_last_mappings)));
 }
 
 static void add_assumed_defects(struct crosscheck *check)

@@ -20,7 +20,7 @@ DEFINE_DEFECT(
 	.trigger =
 		"A process maps something where its code has run: a library after a `dlclose()`, or an exec from one program that is no PIE to another",
 	.wrong =
-		"The earlier trace is followed through the later file, so its branches are made up. No error tells of that. If it is anonymous memory, they are missing, with a warning of a missing DSO. `check` does not foretell this, and fails.",
+		"The earlier trace is followed through the later file, so its branches are made up. No error tells of that. If it is anonymous memory, they are missing, with a warning of a missing DSO.",
 	.right =
 		"Trace with timestamps is decoded with the code that was mapped when it ran, as Intel PT is.",
 	.reason =

@@ -6,7 +6,7 @@ DEFINE_DEFECT(
 	.summary = "The code of modules that lie below the kernel's own text is not decoded.",
 	.trigger = "`record --kcore` on arm64, which loads modules below `_stext`",
 	.wrong =
-		"Their code gives no samples, silently, although kcore has it. `check` foretells this.",
+		"Their code gives no samples, silently, although kcore has it. No case shows it, but `check` does on such a recording.",
 	.right = "A module's code is decoded like the rest of the kernel.",
 	.reason =
 		"The file maps the module into the kernel, and OpenCSD decodes its code from the same kcore.",
