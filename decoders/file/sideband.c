@@ -292,8 +292,9 @@ bool sideband_region(const struct sideband *sideband, uint32_t pid, uint64_t tim
 	if (find_past(sideband, pid, time, ip, region))
 		return true;
 	for (; history.next != history.end; history.next++)
-		if (holds(&history.next->region, ip) || !history.next->region.path)
-			return find_past(sideband, pid, history.next->time, ip, region);
+		if ((holds(&history.next->region, ip) || !history.next->region.path) &&
+		    find_past(sideband, pid, history.next->time, ip, region))
+			return true;
 	return find_past(sideband, KERNEL_PID, END_OF_TIME, ip, region);
 }
 

@@ -45,7 +45,8 @@ static char *find_program(const struct options *options)
 
 	if (!strchr(name, '/') && workload_exists(arch_name(options->arch), name, NULL))
 		return NULL;
-	if (strchr(name, '/') || g_file_test(name, G_FILE_TEST_IS_REGULAR))
+	if (strchr(name, '/') || (g_file_test(name, G_FILE_TEST_IS_REGULAR) &&
+				  g_file_test(name, G_FILE_TEST_IS_EXECUTABLE)))
 		return g_strdup(name);
 	return g_find_program_in_path(name);
 }

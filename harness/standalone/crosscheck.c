@@ -233,8 +233,9 @@ static bool take_sample(struct comparison *comparison, const struct raw_sample *
 			g_strdup_printf(
 				"perf has a sample of thread %d on CPU %d, which have no trace",
 				(int)raw->tid, (int)raw->cpu));
-	if (raw->kind == RAW_BRANCH && !bounds_admit(&comparison->bounds[queue->index],
-						     &comparison->bounds_rules, raw->cpu, event))
+	if ((event->kind == EVENT_BRANCH || event->kind == EVENT_INSTRUCTION) &&
+	    !bounds_admit(&comparison->bounds[queue->index], &comparison->bounds_rules, raw->cpu,
+			  event))
 		return differ(check,
 			      g_strdup_printf("perf has a sample of thread %d on CPU %d at %" PRIu64
 					      " ns, when the switch records have another there",

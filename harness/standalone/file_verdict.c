@@ -189,6 +189,8 @@ static enum status judge_run(FILE *out, struct crosscheck *model, GPtrArray *sho
 			     const char *selection, uint64_t *branches, GError **error)
 {
 	g_auto(Crosscheck) check = *model;
+	const struct crosscheck plain = *model;
+	g_autoptr(GPtrArray) suspects = g_ptr_array_new();
 	enum status status;
 
 	for (;;) {
@@ -200,11 +202,23 @@ static enum status judge_run(FILE *out, struct crosscheck *model, GPtrArray *sho
 		check = *model;
 	}
 	add_assumed_defects(&check);
+	/* If none of them explains it, the difference to show is that from the true reference. */
+	if (branches && check.difference &&
+	    (check.all_on_cpu_zero || check.loses_low_modules || check.last_mappings)) {
+		g_ptr_array_extend(suspects, check.defects, NULL, NULL);
+		crosscheck_clear(&check);
+		check = *model = plain;
+		if (!run_selection(&check, selection, error))
+			return STATUS_ERROR;
+	}
 	if (branches) {
 		*branches = check.samples + check.unjudged;
 		print_lines(out, "gap: ", check.gaps);
 	}
 	status = print_outcome(out, &check, branches);
+	ptr_array_for_each(const struct defect, defect, suspects)
+		fprintf(out, "  the cause may be the known defect %s: %s\n", defect->name,
+			defect->summary);
 	if (check.stray_line)
 		print_line(out, "  perf also printed: ", check.stray_line);
 	fflush(out);

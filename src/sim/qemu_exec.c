@@ -12,11 +12,16 @@
 
 char *qemu_host_path(const char *sysroot, const char *path)
 {
-	g_autofree char *in_sysroot = g_build_filename(sysroot, path, NULL);
+	g_autofree char *in_sysroot = g_build_filename(sysroot, path, NULL), *folder = NULL,
+			*real = NULL, *name = NULL;
 
 	if (g_path_is_absolute(path) && g_file_test(in_sysroot, G_FILE_TEST_EXISTS))
 		path = in_sysroot;
-	return g_canonicalize_filename(path, NULL);
+	/* A ".." leads on from where a link has led. */
+	folder = g_path_get_dirname(path);
+	real = realpath(folder, NULL);
+	name = g_path_get_basename(path);
+	return real ? g_build_filename(real, name, NULL) : g_canonicalize_filename(path, NULL);
 }
 
 /* Reads nothing unless the file may be executed. */

@@ -120,6 +120,17 @@ static void a_file_may_be_overwritten_once_it_has_run(void **state)
 	assert_int_equal(status_of("sh -c 'cmp /bin/true \"trace$PWD/it\"'"), 0);
 }
 
+static void a_path_leads_on_from_where_its_link_has_led(void **state)
+{
+	skip_unless_plugin(X86_64 "family");
+	assert_int_equal(
+		status_of(
+			"sh -c 'mkdir -p real/sub; ln -s real/sub link; cp /bin/echo real/it; cp /bin/true it'"),
+		0);
+	assert_exits(0, "synth link/../it --trace pt --out trace -- echoed");
+	assert_contains(scratch_read("stdout"), "echoed");
+}
+
 static void a_program_of_another_architecture_runs_untraced(void **state)
 {
 	skip_unless_plugin(ARM64_PROGRAMS "family");
@@ -190,6 +201,7 @@ int main(void)
 		e2e_test(and_in_ete_with_authenticated_returns),
 		e2e_test(code_in_no_file_is_a_gap_with_an_anonymous_mapping),
 		e2e_test(a_file_may_be_overwritten_once_it_has_run),
+		e2e_test(a_path_leads_on_from_where_its_link_has_led),
 		e2e_test(a_program_of_another_architecture_runs_untraced),
 		e2e_test(the_suite_compares_a_program_or_says_what_it_lacks),
 		e2e_test(without_the_plugin_one_thread_is_traced_alike),

@@ -280,6 +280,7 @@ static void intel_pt_threads_times_and_instructions_are_judged(void **state)
 	assert_contains(scratch_read("stdout"),
 			"threads are judged in 100% of that, and times in 100%");
 	assert_caught("$tid = 4100", "when the switch records have another there");
+	assert_caught("$tid = 4100 if $insn", "when the switch records have another there");
 	assert_caught("$time -= 100 if $. == 50", "time=");
 	assert_caught("$ip++ if $insn && $. == 500", "instruction sample 500 of CPU 0");
 	assert_caught("$value++ if $insn", "period=2");

@@ -14,13 +14,15 @@ static void add_mapping(uint64_t time, uint64_t start, uint64_t size, uint8_t na
 	add(MMAP, 0, PARENT_TASK, start, size, 0, name, PARENT_TASK, time, 0);
 }
 
-/* The parent maps a, and b into the middle of that, forks, and then maps c over a. */
+/* The parent maps a, and b into the middle of that, forks, and then maps c over a. The child maps
+ * d. */
 static struct sideband *read_recording(void)
 {
 	add_mapping(400, 0x1000, 0x3000, 'c');
 	add_mapping(100, 0x1000, 0x3000, 'a');
 	add_mapping(200, 0x2000, 0x1000, 'b');
 	add(FORK, 0, PAIR(CHILD, PARENT), PAIR(CHILD, PARENT), 300, PARENT_TASK, 300, 0);
+	add(MMAP, 0, PAIR(CHILD, CHILD), 0x8000, 0x1000, 0, 'd', PAIR(CHILD, CHILD), 600, 0);
 	return sideband_read(file_checks_of(as_pipe(), NULL)->data, NULL);
 }
 
@@ -47,6 +49,7 @@ static void code_is_that_of_the_time_and_the_process(void **state)
 	assert_string_equal(place(sideband, CHILD, 500, 0x1000), "a+0 at 1000 for 1000");
 	assert_string_equal(place(sideband, PARENT, 50, 0x1000), "a+0 at 1000 for 3000");
 	assert_string_equal(place(sideband, PARENT, 500, 0x4000), "none");
+	assert_string_equal(place(sideband, CHILD, 250, 0x8000), "d+0 at 8000 for 1000");
 }
 
 int main(void)

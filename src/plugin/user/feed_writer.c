@@ -14,6 +14,7 @@
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
 static struct feed *feed;
+static uid_t user;
 static THREAD_LOCAL struct feed_slot *slot;
 static THREAD_LOCAL struct feed_block *block;
 
@@ -21,6 +22,7 @@ bool feed_writer_open(const char *path)
 {
 	int fd = open(path, O_RDWR | O_CLOEXEC);
 
+	user = geteuid();
 	feed = mmap(NULL, sizeof(*feed), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (feed == MAP_FAILED)
 		fprintf(stderr, "perfvet's plugin cannot open %s\n", path);
@@ -28,9 +30,10 @@ bool feed_writer_open(const char *path)
 	return feed != MAP_FAILED;
 }
 
+/* After a change of user, a new program could not open the feed. */
 bool feed_writer_is_heard(void)
 {
-	return !feed->closed;
+	return !feed->closed && geteuid() == user;
 }
 
 const struct exec_setup *feed_writer_setup(void)
@@ -51,8 +54,10 @@ static void await(sem_t *semaphore)
 
 static void hand_over(void)
 {
-	feed->states[slot - feed->slots] = SLOT_FULL;
-	sem_post(&feed->full);
+	if (!feed->closed) {
+		feed->states[slot - feed->slots] = SLOT_FULL;
+		sem_post(&feed->full);
+	}
 	await(&slot->taken);
 	slot->chunk.count = 0;
 	slot->chunk.event.kind = FEED_NOTHING;
@@ -60,6 +65,9 @@ static void hand_over(void)
 
 static struct feed_slot *claim_slot(void)
 {
+	/* Only the reader frees slots. */
+	if (feed->closed)
+		return g_new0(struct feed_slot, 1);
 	for (size_t i = 0; i < FEED_SLOTS; i++)
 		if (atomic_compare_exchange_strong(&feed->states[i], &(int){ SLOT_FREE },
 						   SLOT_CLAIMED))
