@@ -19,7 +19,7 @@ char *qemu_host_path(const char *sysroot, const char *path)
 		path = in_sysroot;
 	/* A ".." leads on from where a link has led. */
 	folder = g_path_get_dirname(path);
-	real = realpath(folder, NULL);
+	real = strstr(folder, "..") ? realpath(folder, NULL) : NULL;
 	name = g_path_get_basename(path);
 	return real ? g_build_filename(real, name, NULL) : g_canonicalize_filename(path, NULL);
 }
