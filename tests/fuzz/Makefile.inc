@@ -20,9 +20,10 @@ fuzzers:
 	$(MAKE) --no-print-directory BUILD=$(FUZZ) CC=clang CFLAGS="$(FUZZ_CFLAGS)" \
 		$(FUZZERS:%=$(FUZZ)/tests/fuzz/%)
 
-$(FUZZERS:%=$(BUILD)/tests/fuzz/%): $(BUILD)/%: $(BUILD)/objects/%.o $(LIBRARY_OBJECTS)
+$(FUZZERS:%=$(BUILD)/tests/fuzz/%): $(BUILD)/%: $(BUILD)/objects/%.o $(LIBRARY_OBJECTS) \
+		$(BUILD)/objects/tests/memory/sanitizers.o
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBS)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $(SANITIZERS_WRAP) -o $@ $^ -Wl,--as-needed $(LIBS)
 
 # So that `make lint` compiles them.
 test-programs: $(FUZZERS:%=$(BUILD)/objects/tests/fuzz/%.o)

@@ -30,12 +30,13 @@ SANITIZED_RUNS = own-suite tour $(filter $(addprefix run-tests/,unit/% property/
 # For G_SLICE, see tests/memory/memcheck.
 test-sanitized:
 	G_SLICE=always-malloc $(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/sanitized SANITIZED=yes \
-		CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer" \
+		CFLAGS="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer" \
 		$(SANITIZED_RUNS)
 
+SANITIZERS_WRAP := -Wl,--wrap=g_intern_string,--wrap=g_intern_static_string
 ifdef SANITIZED
 SANITIZERS := $(BUILD)/objects/tests/memory/sanitizers.o
-override LDFLAGS += $(SANITIZERS) -Wl,--wrap=g_intern_string,--wrap=g_intern_static_string
+override LDFLAGS += $(SANITIZERS) $(SANITIZERS_WRAP)
 $(BUILD)/perfvet $(TESTS:%=$(BUILD)/%): | $(SANITIZERS)
 endif
 

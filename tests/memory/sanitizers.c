@@ -28,7 +28,8 @@ const char *__ubsan_default_options(void)
 	return FINDING ":print_stacktrace=1";
 }
 
-const char *__lsan_default_suppressions(void)
+/* A fuzzer may have its own. */
+__attribute__((weak)) const char *__lsan_default_suppressions(void)
 {
 	return "leak:^ocsd_dt_set_gen_elem_outfn$";
 }
