@@ -40,6 +40,10 @@ class Report(ConsumerTest):
     def texts(self, selector):
         return [element.get_attribute("textContent").strip() for element in self.find(selector)]
 
+    def is_seen(self, element):
+        """Selenium's own test does not know that a closed <details> hides what it holds."""
+        return self.browser.execute_script("return arguments[0].checkVisibility()", element)
+
     def test_failures_lead_and_green_topics_are_folded_away(self):
         self.run_mixed()
         self.open()
@@ -47,9 +51,9 @@ class Report(ConsumerTest):
         self.assertRegex(" ".join(self.texts("h2")), "^Failures of .* Known defects Topics ")
         self.assertEqual(self.texts("#red-topics summary b"), [FAILING.split(".")[0]])
         green = self.find("#green-topics summary")[0]
-        self.assertFalse(green.is_displayed())
+        self.assertFalse(self.is_seen(green))
         self.find("#folded > summary")[0].click()
-        self.assertTrue(green.is_displayed())
+        self.assertTrue(self.is_seen(green))
 
     def test_a_defect_is_a_row_that_opens_to_right_and_wrong(self):
         defect, example = "graph-function-skips-call", "text.sim-pt.graph-function-twice"
@@ -63,7 +67,7 @@ class Report(ConsumerTest):
             self.open()
             self.assertEqual(self.texts(f"#{defect} summary .chip"), states)
         right, wrong = self.find(f"#{defect} .trees mark")
-        self.assertFalse(right.is_displayed())
+        self.assertFalse(self.is_seen(right))
         self.find(f"#{defect} summary")[0].click()
         self.assertEqual((right.text.split(), wrong.text), (["call", "f1"], "(nothing)"))
 

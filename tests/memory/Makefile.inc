@@ -9,7 +9,7 @@ VALGRIND := "$(CURDIR)/tests/memory/memcheck"
 SCRIPTS += tests/memory/memcheck tests/memory/tour
 
 # Valgrind runs one thread at a time, so the suite goes in shards.
-VALGRIND_SHARDS := $(addprefix valgrind-shard-,1 2 3 4)
+VALGRIND_SHARDS := $(addprefix valgrind-shard-,1 2 3 4 5 6 7 8)
 
 .PHONY: test-valgrind valgrind-tour $(VALGRIND_SHARDS) test-sanitized tour own-suite
 
