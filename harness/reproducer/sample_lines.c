@@ -21,11 +21,6 @@
 	"\t\t\tindent=${name%%[! ]*}\n"        \
 	"\t\t\tprintf '%s depth=%d\\n' \"$row\" $((${#indent} / 4))\n\t\tdone"
 
-static const struct event *event_at(const GArray *events, guint index)
-{
-	return index < events->len ? &g_array_index(events, struct event, index) : NULL;
-}
-
 static bool is_call_trace(const struct sample_lines *lines)
 {
 	return lines->context->output == &call_trace_text;
@@ -46,10 +41,10 @@ struct sample_lines sample_lines_for(const struct check_context *context, const 
 {
 	const struct recording *recording = context->recording;
 	guint index = streams_first_difference(want, got);
-	const struct event *wanted = event_at(want, index), *found = event_at(got, index),
+	const struct event *wanted = stream_at(want, index), *found = stream_at(got, index),
 			   *first = wanted	  ?:
 					    found ?:
-						    event_at(want, 0);
+						    stream_at(want, 0);
 	struct sample_lines lines = { context };
 	bool live = recording->account;
 

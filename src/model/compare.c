@@ -7,7 +7,7 @@
 
 #define CONTEXT_EVENTS 2
 
-static const struct event *event_at(const GArray *events, guint index)
+const struct event *stream_at(const GArray *events, guint index)
 {
 	return index < events->len ? &g_array_index(events, struct event, index) : NULL;
 }
@@ -25,7 +25,7 @@ guint streams_first_difference(const GArray *want, const GArray *got)
 {
 	guint index = 0;
 
-	while (events_agree(event_at(want, index), event_at(got, index)))
+	while (events_agree(stream_at(want, index), stream_at(got, index)))
 		index++;
 	return index;
 }
@@ -55,7 +55,7 @@ static struct event as_demanded(const struct event *wanted, const struct event *
 uint64_t streams_differing_fields(const GArray *want, const GArray *got)
 {
 	guint index = streams_first_difference(want, got);
-	const struct event *wanted = event_at(want, index), *found = event_at(got, index);
+	const struct event *wanted = stream_at(want, index), *found = stream_at(got, index);
 	g_autofree char *a = NULL, *b = NULL;
 	struct event shown;
 
@@ -72,7 +72,7 @@ GStrv streams_explain(const GArray *want, const GArray *got)
 {
 	g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
 	guint index = streams_first_difference(want, got);
-	const struct event *wanted = event_at(want, index), *found = event_at(got, index);
+	const struct event *wanted = stream_at(want, index), *found = stream_at(got, index);
 	struct event shown = found ? as_demanded(wanted, found) : (struct event){ 0 };
 	g_autoptr(GString) heading = g_string_new(NULL);
 	uint64_t fields = streams_differing_fields(want, got);
@@ -83,18 +83,18 @@ GStrv streams_explain(const GArray *want, const GArray *got)
 	g_strv_builder_add(lines, heading->str);
 
 	for (guint i = index - MIN(index, CONTEXT_EVENTS); i < index; i++)
-		add_line(lines, " ", event_at(want, i), fields);
+		add_line(lines, " ", stream_at(want, i), fields);
 	add_line(lines, "-", wanted, fields);
 	add_line(lines, "+", found ? &shown : NULL, fields);
-	if (events_agree(event_at(want, index + 1), event_at(got, index + 1)))
-		add_line(lines, " ", event_at(want, index + 1), fields);
+	if (events_agree(stream_at(want, index + 1), stream_at(got, index + 1)))
+		add_line(lines, " ", stream_at(want, index + 1), fields);
 	return g_strv_builder_end(lines);
 }
 
 const char *streams_difference_kind(const GArray *want, const GArray *got)
 {
 	guint index = streams_first_difference(want, got);
-	const struct event *wanted = event_at(want, index), *found = event_at(got, index);
+	const struct event *wanted = stream_at(want, index), *found = stream_at(got, index);
 	g_autofree char *kind = NULL;
 
 	if (events_bad_end(got))
@@ -111,8 +111,8 @@ const char *streams_difference_kind(const GArray *want, const GArray *got)
 
 const struct event *stream_as_wanted(const GArray *events, guint index, const GArray *want)
 {
-	const struct event *event = event_at(events, index), *from_start = event_at(want, index),
-			   *from_end = event_at(want, want->len - events->len + index);
+	const struct event *event = stream_at(events, index), *from_start = stream_at(want, index),
+			   *from_end = stream_at(want, want->len - events->len + index);
 
 	if (events_agree(from_start, event))
 		return from_start;

@@ -9,6 +9,9 @@
  */
 bool events_agree(const struct event *want, const struct event *got);
 
+/* NULL past the end. */
+const struct event *stream_at(const GArray *events, guint index);
+
 /* How many events agree, from the start. */
 guint streams_first_difference(const GArray *want, const GArray *got);
 
